@@ -2,6 +2,7 @@
 
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::str::FromStr;
+use std::time::Instant;
 
 use bytesize::ByteSize;
 use cfsm_model::{Fairness, Logic};
@@ -114,6 +115,8 @@ impl LimitArgs {
             max_states: self.max_states.map(NonZeroU64::get),
             max_memory: self.max_memory.map(|size| size.as_u64()),
             timeout: self.timeout.map(Into::into),
+            started: Some(Instant::now()),
+            counts_process: true,
         }
     }
 }

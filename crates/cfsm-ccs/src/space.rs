@@ -3,7 +3,7 @@
 //! A stored state is the number of its *shape*, the operators with blanks for components, and then
 //! the components as bit fields. Most processes have one shape, and a step sets one or two fields.
 
-use cfsm_explore::{Budget, Buffer, Edge, Graph, Lists, Node, Phase, Stop};
+use cfsm_graph::{Budget, Buffer, Edge, Graph, Lists, Node, Phase, Stop};
 
 use crate::step::Part;
 use crate::term::{File, TermId};
@@ -133,7 +133,7 @@ impl<'p, 'b> Space<'p, 'b> {
         let (mut state, mut source, mut target) = (State::default(), Vec::new(), Vec::new());
         let (mut moves, mut edges) = (Vec::new(), Vec::new());
         let (mut level_end, mut spent, mut work) = (1, 0, 0);
-        let limit = budget.state_limit();
+        let limit = Some(budget.max_states()).filter(|&most| most != u64::MAX);
         while let node = self.graph.node_count()
             && node < self.state_count()
         {

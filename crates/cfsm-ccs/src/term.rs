@@ -1,6 +1,6 @@
 //! A file as it is written. Equal terms are one term, and no term owns another, so none is deep.
 
-use cfsm_explore::Label;
+use cfsm_graph::Label;
 use cfsm_model::Span;
 use index_vec::IndexVec;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use cfsm_ccs::{Process, Space};
-use cfsm_explore::{Budget, Edge, Graph, Label, Limits, Node, Progress};
+use cfsm_graph::{Budget, Edge, Graph, Label, Limits, Node, Progress};
 use cfsm_logic::compare::{Likeness, Observed, Relation, compare};
 use cfsm_model::Source;
 use fastrand::Rng;

@@ -4,8 +4,9 @@
 //! a unary code says how many steps each state had. That gives each state's parent, and which of
 //! the parent's steps to take again.
 
+use cfsm_graph::{Budget, Buffer, Stop};
+
 use crate::findings::Rank;
-use crate::{Budget, Buffer, Stop};
 
 /// A string of bits. Those after its end are zero.
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! The hot loops are compiled once for each small width `W` of a state, in words. `W` is
 //! [`ANY`] for the rest: wider states, and more machines than one word can name.
 
+pub(crate) use cfsm_graph::mix;
 use cfsm_system::System;
 
 pub(crate) const ANY: usize = 0;
@@ -29,13 +30,6 @@ macro_rules! at_width {
     };
 }
 pub(crate) use at_width;
-
-/// Mixes a word so that every bit of the result depends on all of it.
-#[inline(always)]
-pub(crate) fn mix(word: u64) -> u64 {
-    let product = u128::from(word ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
-    (product >> 64) as u64 ^ product as u64
-}
 
 #[inline(always)]
 pub(crate) fn hash(words: &[u64]) -> u64 {

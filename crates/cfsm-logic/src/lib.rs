@@ -5,9 +5,7 @@ pub mod hml;
 mod livelock;
 pub mod ltl;
 mod pairs;
-mod path;
 mod starvation;
 
 pub use livelock::{Livelock, livelocks};
-pub use path::{Lasso, Path, path_to};
 pub use starvation::{Needs, Starvation, starvation};

@@ -1,9 +1,6 @@
 //! Cycles with no action.
 
-use cfsm_explore::{Budget, Components, Edge, Graph, Label, Node, Stop};
-
-use crate::path::shortest;
-use crate::{Lasso, path_to};
+use cfsm_graph::{Budget, Components, Edge, Graph, Label, Lasso, Node, Stop, path_to, shortest};
 
 const CAN_ACT: u64 = 1;
 const CAN_LEAVE_GRAPH: u64 = 2;

@@ -1,6 +1,6 @@
 //! The states of a breadth-first search through a graph and, beside it, a formula.
 
-use cfsm_explore::{Budget, Buffer, Edge, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Edge, Graph, Label, Node, Stop};
 
 const UNSEEN: u32 = u32::MAX;
 

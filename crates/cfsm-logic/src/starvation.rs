@@ -3,7 +3,7 @@
 //! A need lasts until it is served. So a party starves somewhere exactly when it starves in a
 //! component that leads to no other, and only those have to be looked at for every party.
 
-use cfsm_explore::{Budget, Components, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Components, Graph, Label, Node, Stop};
 
 /// Parties, numbered from 0, that may need a step.
 pub trait Needs {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cfsm_explore::{Budget, Edge, Graph, Label, Limits, Node, Progress};
+use cfsm_graph::{Budget, Edge, Graph, Label, Limits, Node, Progress};
 use cfsm_logic::compare::{Distinction, Likeness, Observed, Relation, compare, minimize};
 use cfsm_model::hml::Formula;
 use proptest::prelude::*;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cfsm_explore::{Budget, Edge, Graph, Label, Limits, Node, Progress};
+use cfsm_graph::{Budget, Edge, Graph, Label, Limits, Node, Progress};
 use cfsm_logic::hml::{Answer, check};
 use cfsm_model::hml::{Formula, Modality, Term, TermId};
 use proptest::collection::vec;

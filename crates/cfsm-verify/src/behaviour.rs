@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use cfsm_ccs::{Process, Space};
-use cfsm_explore::{
-    Budget, Goal, Graph, Label, Limits, Phase, Progress, StateGraph, Stop, explore,
-};
+use cfsm_explore::{Goal, StateGraph, explore};
+use cfsm_graph::{Budget, Graph, Label, Limits, Phase, Progress, Stop};
 use cfsm_logic::compare::{Observed, minimize};
 use cfsm_model::hml::TAU;
 use cfsm_model::{Model, Source};

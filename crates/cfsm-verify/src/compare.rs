@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cfsm_explore::{Budget, Limits, Phase, Progress, Stop};
+use cfsm_graph::{Budget, Limits, Phase, Progress, Stop};
 use cfsm_logic::compare::{Distinction, Likeness, Relation};
 use cfsm_model::hml::Formula;
 

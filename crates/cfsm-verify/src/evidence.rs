@@ -1,6 +1,7 @@
 //! Turns the signs that a search found into runs, replayed by the interpreter.
 
-use cfsm_explore::{Budget, Claim, Findings, Rank, Stop};
+use cfsm_explore::{Findings, Rank};
+use cfsm_graph::{Budget, Claim, Stop};
 use cfsm_system::{Defect, Run, Sign, Step, System};
 
 use crate::shorten::shorten;

@@ -1,6 +1,7 @@
 //! The state graph of a model, for those who want it rather than verdicts.
 
-use cfsm_explore::{Budget, Goal, Limits, Progress, StateGraph, Stop, explore};
+use cfsm_explore::{Goal, StateGraph, explore};
+use cfsm_graph::{Budget, Limits, Progress, Stop};
 use cfsm_model::Model;
 use cfsm_system::System;
 

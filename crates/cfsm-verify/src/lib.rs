@@ -38,9 +38,8 @@ mod verify;
 mod walk;
 
 pub use behaviour::{Extent, Service, Subject, with_service};
-pub use cfsm_explore::{
-    Edge, Graph, Label, Limits, Node, Phase, Progress, Reading, StateGraph, Stop,
-};
+pub use cfsm_explore::StateGraph;
+pub use cfsm_graph::{Edge, Graph, Label, Limits, Node, Phase, Progress, Reading, Stop};
 pub use cfsm_logic::compare::Relation;
 pub use cfsm_model::{Model, Overrides, Rejected, Source, load};
 pub use cfsm_symbolic::Reached;

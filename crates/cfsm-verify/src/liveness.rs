@@ -1,7 +1,8 @@
 //! The checks that need the whole state graph: livelock, starvation and temporal properties.
 
-use cfsm_explore::{Budget, Edge, Label, Node, Phase, StateGraph, Stop};
-use cfsm_logic::{Needs, livelocks, path_to, starvation};
+use cfsm_explore::StateGraph;
+use cfsm_graph::{Budget, Edge, Label, Node, Phase, Stop, path_to};
+use cfsm_logic::{Needs, livelocks, starvation};
 use cfsm_model::{ChannelId, MachineId};
 use cfsm_system::{Defect, Run, Starved, Step, System};
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use cfsm_explore::Limits;
+use cfsm_graph::Limits;
 use cfsm_model::{Model, PropertyId};
 
 /// The settings of one check of one model.

@@ -3,7 +3,7 @@
 //! Unless time, memory or an interrupt stopped the search, a report depends only on the model, the
 //! bound and the checks: not on the number of threads, nor on chance.
 
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_model::{ChannelId, ClockBound, MachineId, StateId, TransitionId};
 use cfsm_symbolic::Reached;
 use cfsm_system::{Defect, Run};

@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use cfsm_explore::{Budget, Exploration, Goal, Milestone, Stop, explore, explore_reduced};
+use cfsm_explore::{Exploration, Goal, Milestone, explore, explore_reduced};
+use cfsm_graph::{Budget, Stop};
 use cfsm_system::System;
 
 use crate::Reduction;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use cfsm_explore::{Budget, Limits, Phase, Profile, Progress};
+use cfsm_explore::Profile;
+use cfsm_graph::{Budget, Limits, Phase, Progress};
 use cfsm_model::Model;
 use cfsm_symbolic::{Answer, Quest, Unsearchable, Values, Witness, explore_timed};
 use cfsm_system::{Run, Sign};

@@ -1,9 +1,7 @@
 //! Runs the search that the checks need, and gives each its verdict.
 
-use cfsm_explore::{
-    Budget, Buffer, Coverage, Exploration, Findings, Goal, Limits, Phase, Progress, StateGraph,
-    Stop,
-};
+use cfsm_explore::{Coverage, Exploration, Findings, Goal, StateGraph};
+use cfsm_graph::{Budget, Buffer, Limits, Phase, Progress, Stop};
 use cfsm_model::{Model, PropertyKind};
 use cfsm_system::{Sign, System};
 

@@ -8,17 +8,17 @@ mod rows;
 mod sleep;
 mod waits;
 
+use cfsm_graph::{Budget, Buffer, Claim, Stop};
+
+use crate::findings::{Findings, Rank};
+use crate::graph::Labels;
+use crate::words::{ANY, width};
 use choose::Chooser;
 use learn::{Learner, Subject};
 use memo::{Answer, Memo};
 pub(crate) use plan::Plan;
 pub(crate) use sleep::Sleep;
 use waits::{Set, Waits};
-
-use crate::findings::{Findings, Rank};
-use crate::graph::Labels;
-use crate::words::{ANY, width};
-use crate::{Budget, Buffer, Claim, Stop};
 
 /// When one thread's tables and rows pass this many words, it forgets them and starts again.
 const MOST_REMEMBERED: usize = 1 << 22;

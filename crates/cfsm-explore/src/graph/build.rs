@@ -3,15 +3,14 @@
 use std::sync::{Mutex, PoisonError};
 
 use ahash::AHashMap;
+use cfsm_graph::{Budget, Buffer, Edge, Graph, Label, Node, Phase, Stop};
 use cfsm_system::{Step, System};
 use index_vec::IndexVec;
 
 use super::index::{GROUP, Index};
-use super::{Edge, Graph, Label, Node};
 use crate::expand::{Batch, Expander, Plan, Purpose, Sleep};
 use crate::findings::Rank;
 use crate::words::{ANY, at_width, width};
-use crate::{Budget, Buffer, Phase, Stop};
 
 /// The words of states that one thread expands at a time.
 const BATCH_WORDS: usize = 4096;
@@ -60,7 +59,7 @@ impl<'b> StateGraph<'b> {
         let is_large = states.len() > BATCH_WORDS;
         Ok(Self {
             graph: if is_large {
-                budget.crew.gather(work)
+                budget.pool().install(work)
             } else {
                 work()
             }?,
@@ -131,14 +130,14 @@ fn connect<'b, const W: usize>(
         edges: Buffer::new(budget),
         nodes: Vec::new(),
     };
-    let mut weavers: Vec<_> = (0..budget.crew.size).map(weaver).collect();
+    let mut weavers: Vec<_> = (0..budget.pool().size()).map(weaver).collect();
     let sleeps = &vec![Sleep::default(); BATCH_WORDS.div_ceil(words)];
     let mut graph = Graph::new(budget)?;
     for wave in states.chunks(sleeps.len() * words * weavers.len()) {
         budget.check(graph.node_count() as u64)?;
         let shares: Vec<_> = wave.chunks(sleeps.len() * words).collect();
         let busy = &mut weavers[..shares.len()];
-        budget.crew.each(busy, |share, weaver| {
+        budget.pool().each(busy, |share, weaver| {
             let (first, states) = (Rank(0), shares[share]);
             weaver.weave(
                 Batch {

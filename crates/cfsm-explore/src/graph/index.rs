@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::Node;
+use cfsm_graph::{Budget, Buffer, Node, Stop};
+
 use crate::words::{hash, same, scale, width};
-use crate::{Budget, Buffer, Stop};
 
 const EMPTY: u32 = u32::MAX;
 /// How many states go through each stage together, so that their cache misses overlap.
@@ -38,9 +38,9 @@ impl<'a, const W: usize> Index<'a, W> {
             words,
             slots,
         };
-        let share = count.div_ceil(budget.crew.size).max(1);
+        let share = count.div_ceil(budget.pool().size()).max(1);
         let mut shares: Vec<_> = states.chunks(share * words).collect();
-        budget.crew.each(&mut shares, |number, states| {
+        budget.pool().each(&mut shares, |number, states| {
             for (group, states) in states.chunks(GROUP * words).enumerate() {
                 if group % 256 == 0 {
                     budget.check(0)?;

@@ -9,16 +9,18 @@ mod stage;
 
 use std::collections::BTreeMap;
 
+use cfsm_graph::{Budget, Buffer, Stop};
 use cfsm_system::{Sign, System};
-use service::Served;
-pub(crate) use service::label;
-use stage::{Scout, Stage};
 
 use crate::expand::{Expander, Plan, Purpose};
 use crate::findings::Rank;
 use crate::search::{Ways, until_roomy};
 use crate::words::{ANY, at_width};
-use crate::{Budget, Buffer, Exploration, Goal, Stop};
+use crate::{Exploration, Goal};
+use service::Served;
+use stage::{Scout, Stage};
+
+pub(crate) use service::label;
 
 /// Says whether a search may go on, from its states and the depth of those it examines next.
 pub type Allowance<'a> = &'a (dyn Fn(u64, u64) -> bool + Sync);
@@ -67,7 +69,7 @@ fn search<'b, const W: usize>(
             budget,
         )
     };
-    let mut scouts: Vec<_> = (0..budget.crew.size).map(scout).collect();
+    let mut scouts: Vec<_> = (0..budget.pool().size()).map(scout).collect();
     let (mut found, mut parents) = (
         Exploration::new(system, budget),
         Parents(Buffer::new(budget)),

@@ -5,10 +5,9 @@
 
 use std::collections::BTreeSet;
 
+use cfsm_graph::Label;
 use cfsm_model::{ChannelId, MachineId};
 use cfsm_system::System;
-
-use crate::Label;
 
 /// A model has at most 2^12 machines, so a label has room for the mover and a channel.
 const MACHINE_BITS: usize = 12;

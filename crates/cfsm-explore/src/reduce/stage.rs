@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use cfsm_graph::{Budget, Buffer, Claim, Components, Edge, Graph, Label, Node, Stop};
 use cfsm_system::System;
 use hashbrown::HashTable;
 
@@ -13,7 +14,7 @@ use super::{Allowance, Parents};
 use crate::expand::{Batch, Expander, Sleep};
 use crate::findings::Rank;
 use crate::words::{hash, same, width};
-use crate::{Budget, Buffer, Claim, Components, Edge, Exploration, Goal, Graph, Label, Node, Stop};
+use crate::{Exploration, Goal};
 
 const WAVE_WORDS: usize = 8192;
 /// A smaller wave is not shared among threads.
@@ -201,13 +202,10 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
             self.levels.push((Node::new(level.start), depth))?;
             for start in level.clone().step_by(sleeps.len()) {
                 let states = self.store.found.states;
-                if states > self.budget.max_states || !allowance(states, depth) {
+                if states > self.budget.max_states() || !allowance(states, depth) {
                     return Err(Stop::States);
                 }
-                self.budget
-                    .progress()
-                    .depth
-                    .store(depth, std::sync::atomic::Ordering::Relaxed);
+                self.budget.progress().reach_depth(depth);
                 self.budget.check(states)?;
                 self.wave(
                     start..level.end.min(start + sleeps.len()),
@@ -237,9 +235,15 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
     }
 
     fn wave(&mut self, nodes: Range<usize>, sleeps: &[Sleep], next_depth: u64) -> Result<(), Stop> {
-        let (store, crew, words) = (&self.store, &self.budget.crew, width::<W>(self.store.words));
+        let (store, pool, words) = (
+            &self.store,
+            self.budget.pool(),
+            width::<W>(self.store.words),
+        );
         let is_shared = nodes.len() * words >= WORTH_THREADS;
-        let size = nodes.len().div_ceil(if is_shared { crew.size } else { 1 });
+        let size = nodes
+            .len()
+            .div_ceil(if is_shared { pool.size() } else { 1 });
         let share = |number: usize| {
             nodes.start + number * size..nodes.end.min(nodes.start + (number + 1) * size)
         };
@@ -261,7 +265,7 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
             )
         };
         match is_shared {
-            true => crew.gather(|| crew.each(scouts, expand))?,
+            true => pool.install(|| pool.each(scouts, expand))?,
             false => expand(0, &mut scouts[0])?,
         }
 

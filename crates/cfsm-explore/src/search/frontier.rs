@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
+use cfsm_graph::{Budget, Buffer, Stop};
+
 use crate::expand::{Batch, Sleep};
 use crate::findings::Rank;
-use crate::{Budget, Buffer, Stop};
 
 /// Consecutive states of one level.
 #[derive(Debug)]

@@ -1,7 +1,6 @@
 //! Works through the levels of a breadth-first search.
 
-use std::sync::atomic::Ordering::Relaxed;
-
+use cfsm_graph::{Budget, Stop};
 use cfsm_system::System;
 
 use super::frontier::{Level, Segment};
@@ -12,7 +11,6 @@ use crate::findings::{Coverage, Rank};
 use crate::history::History;
 use crate::store::Router;
 use crate::words::ANY;
-use crate::{Budget, Stop};
 
 /// A level with fewer states than this is taken one step at a time.
 const NARROW: usize = 48;
@@ -48,11 +46,11 @@ pub(super) fn search<'b, const W: usize>(
     let plan = Plan::new(system, W != ANY);
     let mut found = Exploration::new(system, budget);
     let expander = || Expander::<W>::new(&plan, Purpose::Search, goal.seeks_frozen, budget);
-    let workers = (0..budget.crew.size).map(|_| Worker::new(expander(), budget));
+    let workers = (0..budget.pool().size()).map(|_| Worker::new(expander(), budget));
     let mut search = Search {
         goal,
         budget,
-        router: Router::new(system, budget.crew.size),
+        router: Router::new(system, budget.pool().size()),
         workers: workers.collect(),
         keepers: Vec::new(),
         level: Level::default(),
@@ -104,7 +102,7 @@ impl<'s, const W: usize> Search<'s, '_, W> {
             if self.level.len() < NARROW {
                 self.narrow_levels()?;
             } else if self.is_wide() {
-                budget.crew.gather(|| {
+                budget.pool().install(|| {
                     while self.goes_on() && self.is_wide() {
                         self.level_in_rounds()?;
                     }
@@ -134,7 +132,7 @@ impl<'s, const W: usize> Search<'s, '_, W> {
         let (level_start, level_end) = (self.examined, self.found.states);
         while self.level.len() > 0 {
             self.check()?;
-            let most = budget.crew.size * THREAD_BATCHES;
+            let most = budget.pool().size() * THREAD_BATCHES;
             let size = (self.level.len().div_ceil(most).max(NARROW)).min(self.batch_size);
             let batches = self.level.batches(Rank(self.examined), size, words);
             let batches: Vec<_> = batches.take(most).collect();
@@ -203,7 +201,7 @@ impl<'s, const W: usize> Search<'s, '_, W> {
     /// Counts new states, and drops those past the limit. The level before ends at `level_end`.
     #[inline(always)]
     fn admit(&mut self, segment: &mut Segment, level_end: u64) -> Result<(), Stop> {
-        let room = self.budget.max_states - self.found.states;
+        let room = self.budget.max_states() - self.found.states;
         if segment.len() as u64 > room {
             segment.truncate(room as usize, self.router.words::<W>());
             self.is_truncated = true;
@@ -241,7 +239,7 @@ impl<'s, const W: usize> Search<'s, '_, W> {
     }
 
     fn check(&self) -> Result<(), Stop> {
-        (self.budget.progress().depth).store(self.found.depth, Relaxed);
+        self.budget.progress().reach_depth(self.found.depth);
         self.budget.check(self.found.states)
     }
 

@@ -6,16 +6,16 @@ mod levels;
 mod profile;
 mod round;
 
+use cfsm_graph::{Budget, Buffer, Phase, Stop};
 use cfsm_system::{Sign, System};
-use levels::search;
-pub use profile::Profile;
 
 use crate::expand::{Batch, Expander, Plan, Purpose, Sleep};
 use crate::findings::{Findings, Rank};
 use crate::history::History;
 use crate::reduce::Parents;
 use crate::words::{ANY, at_width};
-use crate::{Budget, Buffer, Phase, Stop};
+use levels::search;
+pub use profile::Profile;
 
 /// What a search is for.
 #[derive(Clone, Copy, Default)]

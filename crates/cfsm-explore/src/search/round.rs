@@ -7,11 +7,12 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use cfsm_graph::{Budget, Buffer, Stop};
+
 use super::frontier::Segment;
 use crate::expand::{Batch, Expander, Sleep};
 use crate::history::{Bits, History};
 use crate::store::{Fresh, Router, Shard};
-use crate::{Budget, Buffer, Stop};
 
 /// The words of successors that a thread makes in a round: about half of its cache.
 const THREAD_WORDS: usize = 1 << 16;
@@ -217,11 +218,11 @@ pub(super) fn run<'b, const W: usize>(
     router: Router,
     budget: &'b Budget<'b>,
 ) -> Result<Round<'b>, Stop> {
-    let crew = &budget.crew;
+    let pool = budget.pool();
     let (next, made) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    crew.each(workers, |_, worker| {
+    pool.each(workers, |_, worker| {
         worker.parcel_count = 0;
-        while made.load(Relaxed) < 2 * THREAD_WORDS * crew.size {
+        while made.load(Relaxed) < 2 * THREAD_WORDS * pool.size() {
             let number = next.fetch_add(1, Relaxed);
             let Some(&batch) = batches.get(number) else {
                 break;
@@ -234,15 +235,15 @@ pub(super) fn run<'b, const W: usize>(
     let packed = (workers.iter()).flat_map(|worker| &worker.parcels[..worker.parcel_count]);
     let mut parcels: Vec<&Parcel> = packed.collect();
     parcels.sort_unstable_by_key(|parcel| parcel.batch);
-    crew.each(keepers, |shard, keeper| keeper.sift(shard, &parcels))?;
+    pool.each(keepers, |shard, keeper| keeper.sift(shard, &parcels))?;
 
-    let shares = crew.size.min(parcels.len());
+    let shares = pool.size().min(parcels.len());
     let harvest = |_| Harvest {
         segment: Segment::new(budget),
         history: History::new(budget),
     };
     let mut harvests: Vec<_> = (0..shares).map(harvest).collect();
-    crew.each(&mut harvests, |share, harvest| {
+    pool.each(&mut harvests, |share, harvest| {
         let share = share * parcels.len() / shares..(share + 1) * parcels.len() / shares;
         harvest.gather(&parcels, share, keepers, router, budget)
     })?;

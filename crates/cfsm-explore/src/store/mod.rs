@@ -4,12 +4,12 @@ mod pages;
 mod tiles;
 mod tree;
 
+use cfsm_graph::{Budget, Buffer, Stop};
 use cfsm_system::System;
-use tiles::{Cut, Tiles};
-use tree::{Dictionary, Tree};
 
 use crate::words::{hash, mix, scale, width};
-use crate::{Budget, Buffer, Stop};
+use tiles::{Cut, Tiles};
+use tree::{Dictionary, Tree};
 
 /// The numbers of a wide state's halves make a key while both have at most this many bits.
 const HALF_BITS: usize = 26;

@@ -1,8 +1,7 @@
 //! Zeroed words on huge pages, which can be handed back to the system piece by piece.
 
+use cfsm_graph::Stop;
 use memmap2::MmapMut;
-
-use crate::Stop;
 
 pub(super) const HUGE_PAGE_WORDS: usize = (2 << 20) / size_of::<u64>();
 

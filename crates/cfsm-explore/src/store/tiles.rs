@@ -3,9 +3,10 @@
 //! A *tile* is a word: the high bits of a key, then a bitmap with a bit for each value of the low
 //! bits. No tile in use is zero. Tiles lie in the order of their hashes, so growth streams.
 
+use cfsm_graph::{Budget, Claim, Stop};
+
 use super::pages::{HUGE_PAGE_WORDS, Pages};
 use crate::words::{mix, scale};
-use crate::{Budget, Claim, Stop};
 
 const FIRST_SLOTS: usize = 512;
 /// How many keys ahead to prefetch.

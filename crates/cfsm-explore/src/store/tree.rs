@@ -2,10 +2,10 @@
 //!
 //! Far fewer halves occur than states, so the tables of halves stay small.
 
+use cfsm_graph::{Budget, Claim, Stop};
 use hashbrown::HashTable;
 
 use crate::words::{ANY, mix, width};
-use crate::{Budget, Claim, Stop};
 
 /// Numbers the distinct words that it is shown, from 0.
 #[derive(Debug)]

@@ -2,7 +2,7 @@
 //!
 //! Two nodes are together after round k exactly when no formula of depth k tells them apart.
 
-use cfsm_explore::{Budget, Graph, Node, Stop};
+use cfsm_graph::{Budget, Graph, Node, Stop};
 
 use super::distinction::{Attack, paired};
 use super::quotient::edges_with;

@@ -1,6 +1,6 @@
 //! Formulas that tell two nodes apart, made from a winning strategy.
 
-use cfsm_explore::{Budget, Buffer, Label, Lists, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Label, Lists, Node, Stop};
 
 use super::SILENT;
 

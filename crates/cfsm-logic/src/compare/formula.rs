@@ -1,6 +1,6 @@
 //! A distinction as a formula of Hennessy-Milner logic.
 
-use cfsm_explore::Label;
+use cfsm_graph::Label;
 use cfsm_model::hml::{self, Formula};
 
 use super::Distinction;

@@ -4,7 +4,7 @@
 //! is won. Wins spread backwards by counters while the pairs are still being found, so a shallow
 //! difference ends the game early.
 
-use cfsm_explore::{Budget, Buffer, Edge, Graph, Lists, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Edge, Graph, Lists, Node, Stop};
 
 use super::distinction::{Attack, paired};
 use super::sets::{SetId, Sets};

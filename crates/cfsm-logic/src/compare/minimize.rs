@@ -1,6 +1,6 @@
 //! The smallest graph that is weakly bisimilar to a given one.
 
-use cfsm_explore::{Budget, Buffer, Edge, Graph, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Edge, Graph, Node, Stop};
 
 use super::quotient::{edges_with, quotient, reduced};
 use super::refine::{Criteria, Partition};

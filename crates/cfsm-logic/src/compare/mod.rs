@@ -13,10 +13,11 @@ mod refine;
 mod sets;
 mod traces;
 
-use cfsm_explore::{Budget, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Graph, Label, Node, Stop};
+
+use game::Sides;
 
 pub use distinction::{Distinction, Modality};
-use game::Sides;
 pub use minimize::minimize;
 
 /// The action that no observer sees.

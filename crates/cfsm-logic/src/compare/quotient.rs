@@ -1,6 +1,6 @@
 //! Graphs whose nodes are groups of another's. In all of them, a node's edges are sorted.
 
-use cfsm_explore::{Budget, Components, Edge, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Stop};
 
 use super::refine::{Criteria, Partition};
 use super::{Observed, SILENT};

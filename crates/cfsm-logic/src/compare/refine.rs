@@ -11,7 +11,7 @@
 
 use std::ops::Range;
 
-use cfsm_explore::{Budget, Buffer, Graph, Lists, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Graph, Lists, Node, Stop};
 
 use super::SILENT;
 

@@ -1,6 +1,6 @@
 //! The sets of nodes in which a system may be after it has matched some actions.
 
-use cfsm_explore::{Budget, Buffer, Edge, Graph, Label, Lists, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Edge, Graph, Label, Lists, Node, Stop};
 
 use super::SILENT;
 use super::quotient::edges_with;

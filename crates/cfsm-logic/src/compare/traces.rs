@@ -1,6 +1,6 @@
 //! Trace inclusion: follows one system node by node, and the other as the set of its nodes.
 
-use cfsm_explore::{Budget, Buffer, Graph, Label, Lists, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Graph, Label, Lists, Node, Stop};
 
 use super::sets::{SetId, Sets};
 use super::{Distinction, Rules, SILENT};

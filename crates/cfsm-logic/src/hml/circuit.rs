@@ -1,6 +1,6 @@
 //! A formula as gates, each with one value in every node. Only a definition closes a cycle of gates.
 
-use cfsm_explore::{Graph, Label};
+use cfsm_graph::{Graph, Label};
 use cfsm_model::hml::{Formula, Modality, TAU, Term, TermId};
 use index_vec::IndexVec;
 

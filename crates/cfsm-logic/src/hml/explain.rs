@@ -4,15 +4,13 @@
 //! The other gates need all their inputs. One run can go on past those only if all inputs but one
 //! are plain from the node itself.
 
-use cfsm_explore::{Budget, Components, Edge, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Path, Stop, shortest};
 use cfsm_model::hml::TermId;
 
 use super::Explanation;
 use super::circuit::{Circuit, GateId, Reach};
 use super::solve::Values;
-use crate::Path;
 use crate::pairs::Pairs;
-use crate::path::shortest;
 
 struct Explainer<'a> {
     graph: &'a Graph<'a>,

@@ -4,12 +4,11 @@ mod circuit;
 mod explain;
 mod solve;
 
-use cfsm_explore::{Budget, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Graph, Label, Node, Path, Stop};
 use cfsm_model::hml::{Formula, TermId};
+
 use circuit::Circuit;
 use solve::Solver;
-
-use crate::Path;
 
 /// What a graph says of a formula.
 #[derive(Clone, Debug, PartialEq, Eq)]

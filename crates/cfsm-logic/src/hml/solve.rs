@@ -6,7 +6,7 @@
 //! under `min` and under `max`.
 
 use ahash::AHashMap;
-use cfsm_explore::{Budget, Buffer, Components, Edge, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Components, Edge, Graph, Label, Node, Stop};
 use index_vec::IndexVec;
 
 use super::circuit::{Circuit, GateId, Reach};

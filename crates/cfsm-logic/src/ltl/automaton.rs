@@ -3,7 +3,7 @@
 //! A state is a set of *claims*, terms that the rest of the run has to satisfy. Its moves are worked
 //! out only for the letters that occur. A run is accepted unless it postpones some claim for ever.
 
-use cfsm_explore::{Budget, Stop};
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::ltl::{Formula, Term, TermId};
 use index_vec::{IndexVec, index_vec};
 

@@ -6,10 +6,9 @@
 //! comes up again in its parts, which bounds the rounds.
 
 use ahash::AHashMap;
-use cfsm_explore::{Budget, Buffer, Components, Edge, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Components, Edge, Graph, Label, Node, Stop, shortest};
 
 use super::fairness::{Fairness, Ledger, Move};
-use crate::path::shortest;
 
 /// In place of a node's bans: no fair cycle passes it.
 const DROPPED: u32 = u32::MAX;

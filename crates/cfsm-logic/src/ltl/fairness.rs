@@ -1,6 +1,6 @@
 //! What a run owes if it passes some nodes and takes some steps again and again.
 
-use cfsm_explore::{Label, Node};
+use cfsm_graph::{Label, Node};
 
 /// Duties, numbered from 0, that a fair run serves infinitely often.
 ///

@@ -9,15 +9,14 @@ mod fairness;
 mod product;
 mod word;
 
-use cfsm_explore::{Budget, Components, Edge, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Path, Stop};
 use cfsm_model::ltl::Formula;
+
 use cycles::Cycles;
 pub use fairness::Fairness;
 use fairness::Move;
 use product::Product;
 pub use word::{Letter, evaluate};
-
-use crate::Path;
 
 /// Which of a formula's atoms are true where, as bits.
 pub trait Atoms {

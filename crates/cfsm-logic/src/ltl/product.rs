@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use ahash::AHashMap;
-use cfsm_explore::{Budget, Buffer, Claim, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Claim, Graph, Label, Node, Stop};
 use cfsm_model::ltl::Formula;
 use index_vec::IndexVec;
 

@@ -40,7 +40,7 @@ pub(super) fn confirm(
 
 #[cfg(test)]
 mod tests {
-    use cfsm_explore::{Budget, Limits, Progress};
+    use cfsm_graph::{Budget, Limits, Progress};
     use cfsm_model::{Overrides, Source};
     use cfsm_system::System;
 

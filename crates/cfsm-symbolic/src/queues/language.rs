@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
 
 use ahash::{AHashMap, AHashSet};
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_system::Code;
 
 /// An automaton that grows past this is given up, as a search is at a limit on states.

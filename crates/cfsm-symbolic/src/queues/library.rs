@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use ahash::AHashMap;
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_system::Code;
 use index_vec::IndexVec;
 

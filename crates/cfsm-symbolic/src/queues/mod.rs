@@ -12,10 +12,11 @@ mod steps;
 
 use std::collections::BTreeSet;
 
-use cfsm_explore::{Budget, Stop};
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::{ChannelId, MachineId, Model, PropertyId, StateId};
 use cfsm_system::{Sign, Snapshot, System};
 use index_vec::IndexVec;
+
 use steps::{Stepper, Survey};
 
 /// The slots for the sample of a queue, beyond those that its lengths need.

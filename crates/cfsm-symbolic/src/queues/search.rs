@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use ahash::AHashMap;
-use cfsm_explore::{Budget, Claim, Stop};
+use cfsm_graph::{Budget, Claim, Stop};
 
 use super::library::{Library, Operation};
 use super::steps::{Region, Stepper};

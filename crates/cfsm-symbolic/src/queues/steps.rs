@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ahash::AHashMap;
-use cfsm_explore::{Budget, Stop};
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::{ChannelId, Expr, Matcher, Model, PropertyId, PropertyKind, Transition};
 use cfsm_system::{Attempt, Code, Fate, Move, Scratch, Sign, Step, System};
 use index_vec::{IndexVec, index_vec};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_model::{ClockBound, TransitionId};
 use cfsm_system::{Moment, Sign, Time};
 

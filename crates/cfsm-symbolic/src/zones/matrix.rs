@@ -3,7 +3,7 @@
 //! Invariant: every entry is the tightest that follows from the others. Row and column 0 are a
 //! clock that is always 0. An entry is twice its limit, plus one unless it is strict.
 
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_model::{ClockBound, ClockId, Linear};
 
 use super::zone::{Ceilings, Zone};

@@ -17,17 +17,20 @@ mod zone;
 
 use std::collections::BTreeMap;
 
-use cfsm_explore::{Budget, Findings, Stop};
+use cfsm_explore::Findings;
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::{ClockBound, Model, PropertyId};
 use cfsm_system::{Sign, Step, System, Time};
+
 use evidence::Evidence;
 use matrix::Matrix;
 use places::Places;
 use polyhedron::Polyhedron;
 use search::Search;
 use tables::Tables;
-pub use values::Values;
 use zone::Zone;
+
+pub use values::Values;
 
 /// After this round, a group that has a witness is not refined just to find all its values.
 const LAST_ROUND_FOR_VALUES: u32 = 3;

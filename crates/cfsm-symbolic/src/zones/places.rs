@@ -1,7 +1,7 @@
 //! The discrete states of a timed model, from the one interpreter, and how zones move between them.
 
 use ahash::AHashMap;
-use cfsm_explore::{Budget, Claim, Stop};
+use cfsm_graph::{Budget, Claim, Stop};
 use cfsm_model::{ChannelId, ClockBound, TransitionId};
 use cfsm_system::{Attempt, Sign, System};
 use index_vec::IndexVec;

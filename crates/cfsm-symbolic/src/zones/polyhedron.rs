@@ -2,7 +2,7 @@
 //!
 //! A bound has at most two clocks, so a clock is eliminated by chaining the bounds on its two sides.
 
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_model::{ClockBound, ClockId};
 
 use super::simplex::is_satisfiable;

@@ -3,7 +3,8 @@
 //! Zones are enlarged as they are stored, so what they show is only suspected until `evidence` has
 //! followed the same path exactly. What they do not show never happens.
 
-use cfsm_explore::{Budget, Claim, Coverage, Findings, Rank, Stop};
+use cfsm_explore::{Coverage, Findings, Rank};
+use cfsm_graph::{Budget, Claim, Stop};
 use cfsm_model::{ClockBound, Monitor, TransitionId};
 use cfsm_system::Sign;
 use index_vec::IndexVec;

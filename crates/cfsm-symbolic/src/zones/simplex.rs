@@ -4,7 +4,7 @@
 //! positive and smaller than any number, which is how a strict bound leaves room. The variable of a
 //! row is at first the slack of a bound, and has to end up at least 0.
 
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_model::{ClockBound, MOST_FREE};
 use num_integer::Integer;
 

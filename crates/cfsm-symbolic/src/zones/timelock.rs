@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use cfsm_explore::{Claim, Stop};
+use cfsm_graph::{Claim, Stop};
 use cfsm_model::ClockBound;
 use cfsm_system::Sign;
 use index_vec::{IndexVec, index_vec};

@@ -1,6 +1,6 @@
 //! Sets of values of the free parameters.
 
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_model::{ClockBound, MOST_FREE};
 use cfsm_system::{Time, Window};
 use num_integer::Integer;

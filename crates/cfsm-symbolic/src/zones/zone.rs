@@ -1,6 +1,6 @@
 //! What the search needs of a convex set of clock values.
 
-use cfsm_explore::Stop;
+use cfsm_graph::Stop;
 use cfsm_model::{ClockBound, ClockId};
 use index_vec::IndexSlice;
 

@@ -1,9 +1,9 @@
 //! Searches a process once, and answers each check from its graph.
 
 use cfsm_ccs::{Action, Process, Space};
-use cfsm_explore::{Budget, Node, Phase, Progress, Stop};
+use cfsm_graph::{Budget, Node, Path, Phase, Progress, Stop};
 use cfsm_logic::hml::Explanation;
-use cfsm_logic::{Livelock, Path, livelocks};
+use cfsm_logic::{Livelock, livelocks};
 use cfsm_model::Logic;
 
 use super::formulas::{Hml, Ltl};

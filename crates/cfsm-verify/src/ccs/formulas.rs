@@ -1,8 +1,7 @@
 //! The `hml` and `ltl` formulas of a process. CCS has no fairness, so every run counts.
 
 use cfsm_ccs::{Action, Move, Process, Space};
-use cfsm_explore::{Budget, Graph, Label, Limits, Node, Progress, Stop};
-use cfsm_logic::Path;
+use cfsm_graph::{Budget, Graph, Label, Limits, Node, Path, Progress, Stop};
 use cfsm_logic::hml::{Answer, check_at};
 use cfsm_logic::ltl::{Atoms, Fairness, Letter, counterexample, evaluate};
 use cfsm_model::hml::{self, TAU};

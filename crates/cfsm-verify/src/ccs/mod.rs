@@ -6,16 +6,16 @@ mod trace;
 mod walk;
 
 pub use cfsm_ccs::{Action, Move, Process, Share, Space, State, Stepper, TermId};
-use cfsm_explore::{Budget, Limits, Progress, Stop};
+use cfsm_graph::{Budget, Limits, Progress, Stop};
 use cfsm_model::Logic;
+
+use crate::trace::NamedDefect;
 
 pub use check::{Outcome, Report, verify};
 pub use formulas::Formulas;
 pub(crate) use trace::call;
 pub use trace::{Fate, Followed, component_name, named_step};
 pub use walk::Walk;
-
-use crate::trace::NamedDefect;
 
 /// A run of a process from its start.
 #[derive(Clone, Debug)]

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 use ahash::AHashSet;
-use cfsm_explore::{Budget, Graph, Label, Node, StateGraph, Stop};
+use cfsm_explore::StateGraph;
+use cfsm_graph::{Budget, Graph, Label, Node, Stop};
 use cfsm_logic::ltl::{Atoms, Letter, evaluate};
 use cfsm_model::Symbol;
 use cfsm_model::ltl::{Formula, Term};

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use cfsm_explore::{Label, Node, StateGraph};
+use cfsm_explore::StateGraph;
+use cfsm_graph::{Label, Node};
 use cfsm_model::{ChannelId, Fairness, MachineId, Model};
 use cfsm_system::{Attempt, Fate, Letter, Scratch, Step, System};
 use index_vec::IndexVec;

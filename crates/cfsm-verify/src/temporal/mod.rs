@@ -7,20 +7,22 @@ mod recheck;
 
 use std::collections::BTreeMap;
 
-pub(crate) use atoms::holds_emptily;
-use atoms::{Reading, shows};
-use cfsm_explore::{Budget, Label, Node, Phase, StateGraph, Stop};
+use cfsm_explore::StateGraph;
+use cfsm_graph::{Budget, Label, Node, Path, Phase, Stop};
 use cfsm_logic::hml::Answer;
-use cfsm_logic::{Path, ltl};
+use cfsm_logic::ltl;
 use cfsm_model::{PropertyId, PropertyKind, Symbol, hml};
 use cfsm_system::Defect;
-pub(crate) use confirm::breach;
-use duties::Duties;
-pub(crate) use recheck::is_still_false;
 
 use crate::liveness::Liveness;
 use crate::verify::passed;
 use crate::{Counterexample, Doubt, Outcome, Verdict, VerifyError};
+use atoms::{Reading, shows};
+use duties::Duties;
+
+pub(crate) use atoms::holds_emptily;
+pub(crate) use confirm::breach;
+pub(crate) use recheck::is_still_false;
 
 /// An `hml` formula, and the actions that its names stand for.
 type Hml<'a> = (&'a hml::Formula, &'a BTreeMap<String, Symbol>);

@@ -1,6 +1,7 @@
 //! Whether a run still explains why an `hml` formula is false. Only a search can tell.
 
-use cfsm_explore::{Budget, Goal, Limits, Node, Progress, StateGraph, Stop, explore};
+use cfsm_explore::{Goal, StateGraph, explore};
+use cfsm_graph::{Budget, Limits, Node, Progress, Stop};
 use cfsm_model::Model;
 use cfsm_model::hml::TermId;
 use cfsm_system::{Step, System};

@@ -2,7 +2,8 @@
 //! which, at any channel size, every message is read and every waiting machine can go on.
 
 use ahash::AHashSet;
-use cfsm_explore::{Budget, Claim, Components, Edge, Node, StateGraph, Stop};
+use cfsm_explore::StateGraph;
+use cfsm_graph::{Budget, Claim, Components, Edge, Node, Stop};
 use cfsm_logic::starvation;
 use cfsm_model::{ChannelId, MachineId, MessageId, Model, Pattern, Transition};
 use cfsm_system::System;

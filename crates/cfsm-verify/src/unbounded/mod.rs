@@ -11,16 +11,18 @@ use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
-use cfsm_explore::{Budget, Goal, Limits, Progress, Stop, explore_reduced};
+use cfsm_explore::{Goal, explore_reduced};
+use cfsm_graph::{Budget, Limits, Progress, Stop};
 use cfsm_model::Model;
 use cfsm_symbolic::Precision;
 use cfsm_system::System;
-pub(crate) use regular::reachable_sets;
 
 use crate::verify::verify_bounded;
 use crate::{
     Check, Doubt, Method, Options, Outcome, Reduction, Report, Setback, Verdict, VerifyError,
 };
+
+pub(crate) use regular::reachable_sets;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 const FIRST_ALLOWANCE: u64 = 4096;

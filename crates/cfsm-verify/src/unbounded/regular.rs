@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use cfsm_explore::{Budget, Limits, Phase, Progress};
+use cfsm_graph::{Budget, Limits, Phase, Progress};
 use cfsm_model::{Model, PropertyKind};
 use cfsm_symbolic::{Aim, Obstacle, Precision, Reached, Shown, cover};
 use cfsm_system::{Letter, Sign};

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use cfsm_explore::{Budget, Goal, explore_reduced};
+use cfsm_explore::{Goal, explore_reduced};
+use cfsm_graph::Budget;
 use cfsm_verify::{Check, Limits, Method, Options, Progress, Reduction, System, Verdict};
 
 use crate::agreement::{Agreement, same};

@@ -1,6 +1,6 @@
 //! Shortest paths.
 
-use cfsm_explore::{Budget, Buffer, Edge, Graph, Node, Stop};
+use crate::{Budget, Buffer, Edge, Graph, Node, Stop};
 
 /// A path from the initial node, and a cycle from its end.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Lasso {
 
 /// A shortest path of at least one edge, over edges that `keeps` accepts, whose last edge
 /// `is_goal` accepts. It is empty if there is none.
-pub(crate) fn shortest(
+pub fn shortest(
     graph: &Graph,
     start: Node,
     keeps: impl Fn(Edge) -> bool,
@@ -67,7 +67,7 @@ pub struct Path {
 impl Path {
     /// The shortest way to write the run that takes `stem` from `start`, and then `cycle` for ever.
     /// With no cycle, the run ends.
-    pub(crate) fn new(start: Node, stem: Vec<Edge>, cycle: Vec<Edge>) -> Self {
+    pub fn new(start: Node, stem: Vec<Edge>, cycle: Vec<Edge>) -> Self {
         let length = cycle.len();
         let repeats = |&period: &usize| {
             length.is_multiple_of(period) && cycle[period..] == cycle[..length - period]

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use hashbrown::HashTable;
 
-use crate::words::mix;
+use crate::hash::mix;
 use crate::{Budget, Buffer, Claim, Stop};
 
 /// Distinct lists, numbered from 0 in the order in which they first came.

@@ -1,0 +1,25 @@
+//! What every search shares: its budget, and labelled graphs with their components and paths.
+
+mod budget;
+mod buffer;
+mod components;
+mod graph;
+mod hash;
+mod limits;
+mod lists;
+mod memory;
+mod path;
+mod pool;
+mod progress;
+
+pub use budget::{Budget, Claim};
+pub use buffer::Buffer;
+pub use components::Components;
+pub use graph::{Edge, Graph, Label, Node};
+pub use hash::mix;
+pub use limits::{Limit, Limits, Stop};
+pub use lists::Lists;
+pub use memory::{MemorySource, spare_threads};
+pub use path::{Lasso, Path, path_to, shortest};
+pub use pool::ThreadPool;
+pub use progress::{Phase, Progress, Reading};
