@@ -11,7 +11,7 @@
 # expect: all proved
 # expect --set N=4 --check all: all proved
 # expect --set BUG=1: agreement violated, others proved
-# expect --set CRASH=1: deadlock violated, others proved
+# expect --set CRASH=1: deadlock violated, starvation violated, others proved
 Parameters: {N: 3, BUG: 0, CRASH: 0}
 Messages:
   vote: [bool]

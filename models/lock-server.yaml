@@ -8,8 +8,8 @@
 #
 # expect: all proved
 # expect --set N=4 --bound 5 --check all: all proved
-# expect --faults none: unspecified-reception violated
-# expect --set BUG=1 --set N=2 --bound 3: mutual-exclusion violated after 7 steps, takes-turns violated after 7 steps
+# expect --faults none: unspecified-reception violated, starvation violated
+# expect --set BUG=1 --set N=2 --bound 3: mutual-exclusion violated after 7 steps, takes-turns violated after 7 steps, starvation unknown
 Parameters: {N: 3, BUG: 0}
 Messages:
   acquire: [0..N-1]   # who asks

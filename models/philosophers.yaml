@@ -6,7 +6,7 @@
 #
 # expect --bound 2: all proved
 # expect --bound 2 --set N=4: all proved
-# expect --bound 2 --set BUG=1: deadlock violated after 15 steps, unspecified-reception violated
+# expect --bound 2 --set BUG=1: deadlock violated after 15 steps, unspecified-reception violated, starvation violated
 Parameters: {N: 3, BUG: 0}
 Diner[N]:
   Initial: thinking

@@ -9,8 +9,8 @@
 #
 # expect: all proved
 # expect --check all: all proved
-# expect --set BUG=1: unspecified-reception violated, non-executable violated, both-close-at-once violated
-# expect --set BUG=2: unspecified-reception violated after 1 step, others proved
+# expect --set BUG=1: unspecified-reception violated, non-executable violated, both-close-at-once violated, starvation violated
+# expect --set BUG=2: unspecified-reception violated after 1 step, starvation violated, others proved
 Parameters: {BUG: 0}
 Peer[2]:
   Initial: CLOSED

@@ -1,17 +1,19 @@
 //! `cfsm-check compare`: decides whether two systems behave alike.
 
+use std::cell::LazyCell;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use cfsm_model::{Faults, Format as InputFormat, Overrides, Rejected, Source};
+use cfsm_model::{Faults, Overrides, Rejected};
 use cfsm_report::ComparisonFindings;
-use cfsm_verify::Relation;
+use cfsm_verify::{Budget, Limits, Relation};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::input::{self, Input};
 use crate::model_args::{ModelArgs, assignment};
+use crate::policy::PolicyArgs;
 use crate::search_args::{BoundArg, LimitArgs};
 use crate::status::Status;
 use crate::{console, interrupt, progress};
@@ -56,6 +58,8 @@ pub(crate) struct Args {
     faults_b: Option<Faults>,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -72,13 +76,17 @@ fn relations() -> impl TypedValueParser<Value = Relation> {
 
 pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     let started = Instant::now();
-    let inputs = load_both(args)?;
-    let subject = |at: usize| inputs[at].subject(args.bound.bound.get(), "compare");
+    let limits = args.limits.limits();
+    let inputs = load_both(args, &limits)?;
+    let subject = |at: usize| inputs[at].subject(args.bound.or_default(), "compare");
     let subjects = [subject(0)?, subject(1)?];
+    let mut warnings = 0;
     for input in &inputs {
-        if let Input::Machines(model) = input
-            && !model.has_actions()
-        {
+        let Input::Machines(model) = input else {
+            continue;
+        };
+        warnings += model.warnings.len() + usize::from(!model.has_actions());
+        if !model.has_actions() {
             console::warning(&format!(
                 "{} has no actions, so all its steps are internal; give the transitions that an \
                  observer sees an `action: NAME`",
@@ -86,9 +94,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
             ));
         }
     }
-    let (watched, limits) = (interrupt::interruptible_progress(), args.limits.limits());
-    let comparison = &progress::watch("compare", &watched, || {
-        cfsm_verify::compare(subjects, args.relation, args.weak, &limits, &watched)
+    let comparison = &progress::watch("compare", |progress| {
+        cfsm_verify::compare(subjects, args.relation, args.weak, &limits, progress)
     });
     let findings = ComparisonFindings {
         subjects,
@@ -99,14 +106,16 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
         Format::Text => findings.text(console::out_width(), elapsed),
         Format::Json => findings.json(),
     }))?;
-    Ok(comparison.verdict.into())
+    let (status, denials) = args.policy.judge(comparison.verdict, warnings);
+    console::diagnose(subjects[0].source(), &denials);
+    Ok(status)
 }
 
 /// An option for both goes to each system that can take it. If neither can, both refuse it.
-fn load_both(args: &Args) -> Result<[Input; 2], Status> {
+fn load_both(args: &Args, limits: &Limits) -> Result<[Input; 2], Status> {
     let refuse = |rejected: Rejected| {
         if args.format == Format::Json {
-            let errors = cfsm_report::errors_json(&rejected.source, &rejected.diagnostics);
+            let errors = cfsm_report::errors_json(&rejected);
             let _ = console::finish(console::out(&errors));
         }
         rejected
@@ -117,10 +126,17 @@ fn load_both(args: &Args) -> Result<[Input; 2], Status> {
         [read(&args.first)?, read(&args.second)?],
     );
     let shared = args.model.over(Overrides::default());
-    let has_machines = sources.each_ref().map(|it| it.format() != InputFormat::Ccs);
+    let has_machines = sources.each_ref().map(|it| !it.format().has_processes());
+    let progress = interrupt::progress();
+    let declared = LazyCell::new(|| {
+        sources
+            .each_ref()
+            .map(|it| cfsm_model::parameter_names(it, &Budget::new(limits, progress)))
+    });
+    let has = |at: usize, name: &str| declared[at].iter().any(|own| own == name);
     let load = |at: usize| {
         let (mut overrides, other) = (shared.clone(), 1 - at);
-        let keeps = |name: &str| has(&sources[at], name) || !has(&sources[other], name);
+        let keeps = |name: &str| has(at, name) || !has(other, name);
         overrides.parameters.retain(|(name, _)| keeps(name));
         overrides.faults = shared
             .faults
@@ -132,13 +148,10 @@ fn load_both(args: &Args) -> Result<[Input; 2], Status> {
             overrides.faults = args.faults_b.or(overrides.faults);
         }
         let (_, process) = input::split(paths[at], args.model.input.input_format);
-        Input::announced(Input::load(sources[at].clone(), process, &overrides).map_err(refuse))
+        let loaded = input::within(limits, progress, |budget| {
+            Input::load(sources[at].clone(), process, &overrides, budget)
+        });
+        Input::announced(loaded.map_err(refuse))
     };
     Ok([load(0)?, load(1)?])
-}
-
-/// Whether a model has a parameter.
-fn has(source: &Source, parameter: &str) -> bool {
-    let bare = cfsm_model::load(source.clone(), &Overrides::default());
-    bare.is_ok_and(|model| model.parameters.iter().any(|it| it.name == parameter))
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use cfsm_model::{Diagnostic, Model, Rejected, Source};
 use cfsm_report::visible;
+use cfsm_verify::{Limits, Stop};
 use terminal_size::{Height, Width, terminal_size_of};
 
 use crate::status::Status;
@@ -59,11 +60,18 @@ pub(crate) fn refuse(source: &Source, why: Diagnostic) -> Status {
     Status::Failed
 }
 
+/// Shows that a command has no result, because `what` met a limit.
+pub(crate) fn stopped(what: &str, stop: Stop, limits: &Limits) -> Status {
+    let why = cfsm_report::stop_error(what, stop, limits.behind(stop));
+    error(&Vec::from_iter([why.message].into_iter().chain(why.help)).join("; "));
+    Status::Unknown
+}
+
 /// Shows why a model could not be read, if it could not.
 pub(crate) fn accepted<T>(outcome: Result<T, Rejected>) -> Result<T, Status> {
     outcome.map_err(|rejected| {
         diagnose(&rejected.source, &rejected.diagnostics);
-        Status::Failed
+        Status::from(&rejected)
     })
 }
 

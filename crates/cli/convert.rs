@@ -1,20 +1,19 @@
 //! `cfsm-check convert`: writes a model in another format.
 
 use std::io::{self, BufWriter, Write};
-use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use cfsm_model::{Diagnostic, Model, Source};
+use cfsm_model::{Diagnostic, Logic, Model};
 use cfsm_report::AutLabels;
-use cfsm_verify::Stop;
 use cfsm_verify::ccs::{Action, Process, with_space};
+use cfsm_verify::{Limits, Stop};
 use clap::ValueEnum;
 
 use crate::input::Input;
 use crate::model_args::ModelArgs;
 use crate::search_args::{BoundArg, LimitArgs};
 use crate::status::Status;
-use crate::{console, interrupt, progress};
+use crate::{console, progress, watchdog};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -55,15 +54,24 @@ enum Labels {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status, Status> {
-    let model = match (args.model.load_or_complain(&args.path)?, args.to) {
+    let limits = &args.limits.limits();
+    watchdog::guard("the conversion", limits, || convert(args, limits))
+}
+
+fn convert(args: &Args, limits: &Limits) -> Result<Status, Status> {
+    let model = match (
+        args.model
+            .load_or_complain(&args.path, Logic::default(), limits)?,
+        args.to,
+    ) {
         (Input::Machines(model), _) => model,
-        (Input::Process(process), Target::Aut) => return process_aut(args, &process),
+        (Input::Process(process), Target::Aut) => return process_aut(args, &process, limits),
         (Input::Process(process), _) => {
             let error = Diagnostic::error(None, "a CCS process can only be converted to `aut`");
             return Err(console::refuse(&process.source, error));
         }
     };
-    let bound = args.bound.bound;
+    let bound = args.bound.or_default();
     match args.to {
         Target::Yaml => {
             let converted = model.to_yaml();
@@ -74,16 +82,16 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
             console::finish(console::raw(&converted.text))
         }
         Target::Promela => {
-            let text = cfsm_report::promela(&model, bound.get());
+            let text = cfsm_report::promela(&model, bound);
             console::finish(console::raw(
                 &text.map_err(|error| console::refuse(&model.source, error))?,
             ))
         }
-        Target::Aut => aut(args, &model, bound),
+        Target::Aut => aut(args, &model, bound, limits),
     }
 }
 
-fn aut(args: &Args, model: &Model, bound: NonZeroU32) -> Result<Status, Status> {
+fn aut(args: &Args, model: &Model, bound: u32, limits: &Limits) -> Result<Status, Status> {
     if model.is_timed() {
         let why = cfsm_verify::VerifyError::NotWithClocks("--to aut".to_owned());
         return Err(console::refuse(&model.source, cfsm_report::refusal(&why)));
@@ -93,9 +101,9 @@ fn aut(args: &Args, model: &Model, bound: NonZeroU32) -> Result<Status, Status> 
         None if !model.has_actions() => AutLabels::Steps,
         _ => AutLabels::Actions(&args.internal),
     };
-    let (watched, limits) = (interrupt::interruptible_progress(), args.limits.limits());
-    let written = progress::watch(model.source.name(), &watched, || {
-        cfsm_verify::with_graph(model, bound.get(), &limits, &watched, |_, states| {
+
+    let written = progress::watch(model.source.name(), |progress| {
+        cfsm_verify::with_graph(model, bound, limits, progress, |_, states| {
             if states.graph.nodes().any(|node| states.graph.is_open(node)) {
                 console::warning(
                     "the graph lacks the steps that the bound cuts or that have a range error",
@@ -105,10 +113,10 @@ fn aut(args: &Args, model: &Model, bound: NonZeroU32) -> Result<Status, Status> 
             cfsm_report::write_aut(model, states, labels, &mut out).and_then(|()| out.flush())
         })
     });
-    finish(&model.source, written)
+    finish(written, limits)
 }
 
-fn process_aut(args: &Args, process: &Process) -> Result<Status, Status> {
+fn process_aut(args: &Args, process: &Process, limits: &Limits) -> Result<Status, Status> {
     if let Some(Labels::Steps) = args.labels {
         let error = Diagnostic::error(
             None,
@@ -121,9 +129,9 @@ fn process_aut(args: &Args, process: &Process) -> Result<Status, Status> {
         _ => process.action_text(action),
     };
     let labels = Vec::from_iter(process.actions().map(label));
-    let (watched, limits) = (interrupt::interruptible_progress(), args.limits.limits());
-    let written = progress::watch(&process.title(), &watched, || {
-        with_space(process, &limits, &watched, |space| {
+
+    let written = progress::watch(&process.title(), |progress| {
+        with_space(process, limits, progress, |space| {
             space.stopped.map_or(Ok(()), Err)?;
             let mut out = BufWriter::new(io::stdout().lock());
             Ok(
@@ -132,16 +140,13 @@ fn process_aut(args: &Args, process: &Process) -> Result<Status, Status> {
             )
         })
     });
-    finish(&process.source, written.flatten())
+    finish(written.flatten(), limits)
 }
 
-fn finish(source: &Source, written: Result<io::Result<()>, Stop>) -> Result<Status, Status> {
-    console::finish(written.map_err(|stop| {
-        let message = format!(
-            "there is no graph to write: the search {}",
-            cfsm_report::stop_phrase(stop)
-        );
-        console::refuse(source, Diagnostic::error(None, message));
-        Status::Unknown
-    })?)
+fn finish(written: Result<io::Result<()>, Stop>, limits: &Limits) -> Result<Status, Status> {
+    console::finish(
+        written.map_err(|stop| {
+            console::stopped("there is no graph to write: the search", stop, limits)
+        })?,
+    )
 }

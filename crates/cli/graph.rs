@@ -6,14 +6,14 @@ use cfsm_model::Model;
 use cfsm_report::draw::{Diagram, Sequence};
 use cfsm_report::{Findings, TraceFiles, views};
 use cfsm_verify::ccs::{Fate, Process, Run, with_space};
-use cfsm_verify::{Limits, Options, Reduction, Stop, Subject, VerifyError};
+use cfsm_verify::{Budget, Limits, Options, Reduction, Stop, Subject, VerifyError};
 use clap::ValueEnum;
 
 use crate::input::Input;
-use crate::model_args::{FreeArgs, ModelArgs};
+use crate::model_args::ModelArgs;
 use crate::search_args::{BoundArg, SearchArgs};
 use crate::status::Status;
-use crate::{console, interrupt, output_file, process_trace, progress, trace_file};
+use crate::{console, interrupt, output_file, process_trace, progress, trace_file, watchdog};
 
 const DEFAULT_LIMIT: u32 = 100;
 const HIGHEST_LIMIT: i64 = 100_000;
@@ -70,34 +70,32 @@ enum Format {
     Plantuml,
 }
 
-impl Args {
-    fn options(&self) -> Options {
-        self.search.options(self.bound.bound, Reduction::Auto)
-    }
-}
-
 pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     if let Some(output) = &args.output {
-        output_file::ensure_spares_inputs(output, std::slice::from_ref(&args.path))?;
+        output_file::DIAGRAM.ensure_spares_inputs(output, std::slice::from_ref(&args.path))?;
     }
     let format = match (args.format, &args.output) {
         (None, Some(output)) => Some(format_of(output)?),
         (format, _) => format,
     };
-    let text = match (trace_file::looks_like_trace(&args.path), format) {
-        (true, None | Some(Format::Svg)) => sequence(args)?.svg(),
-        (true, Some(Format::Mermaid)) => sequence(args)?.mermaid(),
-        (true, Some(Format::Plantuml)) => sequence(args)?.plantuml(),
-        (true, Some(Format::Dot)) => {
-            return misuse("a trace is drawn as svg, mermaid or plantuml");
-        }
-        (false, None | Some(Format::Dot)) => diagram(args)?.dot(),
-        (false, Some(Format::Mermaid)) => diagram(args)?.mermaid(),
-        (false, Some(Format::Svg)) => diagram(args)?.svg(),
+    let options = &args.search.options(args.bound.bound, Reduction::Auto);
+    let (sequence, diagram) = (
+        || sequence(args, &options.limits),
+        || diagram(args, options),
+    );
+    let draw = || match (trace_file::looks_like_trace(&args.path), format) {
+        (true, None | Some(Format::Svg)) => Ok(sequence()?.svg()),
+        (true, Some(Format::Mermaid)) => Ok(sequence()?.mermaid()),
+        (true, Some(Format::Plantuml)) => Ok(sequence()?.plantuml()),
+        (true, Some(Format::Dot)) => misuse("a trace is drawn as svg, mermaid or plantuml"),
+        (false, None | Some(Format::Dot)) => Ok(diagram()?.dot()),
+        (false, Some(Format::Mermaid)) => Ok(diagram()?.mermaid()),
+        (false, Some(Format::Svg)) => Ok(diagram()?.svg()),
         (false, Some(Format::Plantuml)) => {
-            return misuse("plantuml is for traces; a model is drawn as dot, mermaid or svg");
+            misuse("plantuml is for traces; a model is drawn as dot, mermaid or svg")
         }
     };
+    let text = watchdog::guard("the drawing", &options.limits, draw)?;
     match &args.output {
         Some(output) => output_file::save(output, &text).map(|()| Status::Passed),
         None => console::finish(console::raw(&text)),
@@ -123,14 +121,14 @@ fn format_of(output: &Path) -> Result<Format, Status> {
     }
 }
 
-fn sequence(args: &Args) -> Result<Sequence, Status> {
+fn sequence(args: &Args, limits: &Limits) -> Result<Sequence, Status> {
     if args.view.is_some() || args.limit.is_some() || args.model.overrides_anything() {
         return misuse("`--view`, `--limit`, `--set` and `--faults` are for a model, not a trace");
     }
     let trace = trace_file::read(&args.path)?;
     if process_trace::is_of_process(&trace) {
-        let process = process_trace::stored(&args.path, &trace)?;
-        let mut followed = process_trace::follow(&args.path, &trace, &process, true)?;
+        let process = process_trace::stored(&args.path, &trace, limits)?;
+        let mut followed = process_trace::follow(&args.path, &trace, &process, None)?;
         let run = match followed.fate {
             Fate::Reproduced(run) if !args.unmarked => *run,
             _ => Run {
@@ -140,47 +138,46 @@ fn sequence(args: &Args) -> Result<Sequence, Status> {
         };
         return Ok(cfsm_report::process_sequence(&process, &run));
     }
-    let model = trace_file::stored_model(&args.path, &trace)?;
-    let followed = trace.follow(&model);
+    let model = trace_file::stored_model(&args.path, &trace, limits)?;
+    let followed = trace.follow(&model, &Budget::new(limits, interrupt::progress()));
     trace_file::ensure_sound(&args.path, &trace, &followed)?;
     let found = followed.counterexample().filter(|_| !args.unmarked);
     Ok(views::sequence(&model, &followed.run, found.as_ref()))
 }
 
-fn diagram(args: &Args) -> Result<Diagram, Status> {
-    let input = Input::announced(args.model.load(
-        &args.path,
-        &FreeArgs::default(),
-        args.search.logic(),
-    ))?;
+fn diagram(args: &Args, options: &Options) -> Result<Diagram, Status> {
+    let input = args
+        .model
+        .load_or_complain(&args.path, args.search.logic(), &options.limits)?;
     let refuse =
         |model: &Model, error| console::refuse(&model.source, cfsm_report::refusal(&error));
     match (&input, args.view) {
         (_, Some(View::Service)) => service(
             args,
-            input.subject(args.bound.bound.get(), "--view service")?,
+            input.subject(options.first_bound(), "--view service")?,
+            &options.limits,
         ),
-        (Input::Process(process), None | Some(View::States)) => process_states(args, process),
+        (Input::Process(process), None | Some(View::States)) => {
+            process_states(args, process, &options.limits)
+        }
         (Input::Process(_), _) => misuse("a CCS process has the views `states` and `service`"),
         (Input::Machines(model), Some(View::States)) => {
-            states(args, model).map_err(|it| refuse(model, it))
+            states(args, model, options).map_err(|it| refuse(model, it))
         }
         _ if args.limit.is_some() => {
             misuse("`--limit` goes with `--view states` or `--view service`")
         }
         (Input::Machines(model), Some(View::Channels)) => {
-            marked(args, model, views::channels).map_err(|it| refuse(model, it))
+            marked(args, model, options, views::channels).map_err(|it| refuse(model, it))
         }
         (Input::Machines(model), _) => {
-            marked(args, model, views::machines).map_err(|it| refuse(model, it))
+            marked(args, model, options, views::machines).map_err(|it| refuse(model, it))
         }
     }
 }
 
-fn no_graph(stop: Stop) -> Status {
-    let stop = cfsm_report::stop_phrase(stop);
-    console::error(&format!("there is no graph to draw: the search {stop}"));
-    Status::Unknown
+fn no_graph(stop: Stop, limits: &Limits) -> Status {
+    console::stopped("there is no graph to draw: the search", stop, limits)
 }
 
 fn warn_of_limit(limit: u32) {
@@ -190,52 +187,47 @@ fn warn_of_limit(limit: u32) {
     ));
 }
 
-fn service(args: &Args, subject: Subject) -> Result<Diagram, Status> {
+fn service(args: &Args, subject: Subject, limits: &Limits) -> Result<Diagram, Status> {
     let (limit, title) = (args.limit.unwrap_or(DEFAULT_LIMIT), subject.title());
-    let (watched, limits) = (interrupt::interruptible_progress(), args.options().limits);
-    let drawn = progress::watch(&title, &watched, || {
-        cfsm_verify::with_service(subject, &limits, &watched, |service| {
+    let drawn = progress::watch(&title, |progress| {
+        cfsm_verify::with_service(subject, limits, progress, |service| {
             if service.graph.node_count() > limit as usize {
                 warn_of_limit(limit);
             }
             views::service(&title, service, limit as usize)
         })
     });
-    drawn.map_err(no_graph)
+    drawn.map_err(|stop| no_graph(stop, limits))
 }
 
-fn process_states(args: &Args, process: &Process) -> Result<Diagram, Status> {
+fn process_states(args: &Args, process: &Process, limits: &Limits) -> Result<Diagram, Status> {
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
-    let limits = Limits {
+    let limits = &Limits {
         max_states: Some(limit.into()),
-        ..args.options().limits
+        ..*limits
     };
-    let drawn = with_space(
-        process,
-        &limits,
-        &interrupt::interruptible_progress(),
-        |space| {
-            if space.stopped.is_some() {
-                warn_of_limit(limit);
-            }
-            cfsm_report::process_states(process, space, !args.unmarked)
-        },
-    );
-    drawn.map_err(no_graph)
+    let drawn = with_space(process, limits, interrupt::progress(), |space| {
+        if space.stopped.is_some() {
+            warn_of_limit(limit);
+        }
+        cfsm_report::process_states(process, space, !args.unmarked)
+    });
+    drawn.map_err(|stop| no_graph(stop, limits))
 }
 
 /// Draws a model with what a check of it finds.
 fn marked(
     args: &Args,
     model: &Model,
+    options: &Options,
     draw: fn(&Model, Option<&Findings>) -> Diagram,
 ) -> Result<Diagram, VerifyError> {
     if args.unmarked {
         return Ok(draw(model, None));
     }
-    let (watched, options) = (interrupt::interruptible_progress(), args.options());
-    let verify = || cfsm_verify::verify(model, &options, &watched);
-    let report = &progress::watch(model.source.name(), &watched, verify)?;
+    let report = &progress::watch(model.source.name(), |progress| {
+        cfsm_verify::verify(model, options, progress)
+    })?;
     if let Some(stop) = report.stopped {
         let stop = cfsm_report::stop_phrase(stop);
         console::warning(&format!("the search {stop}, so marks may be missing"));
@@ -248,9 +240,9 @@ fn marked(
     Ok(draw(model, Some(&findings)))
 }
 
-fn states(args: &Args, model: &Model) -> Result<Diagram, VerifyError> {
+fn states(args: &Args, model: &Model, options: &Options) -> Result<Diagram, VerifyError> {
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
-    let mut excerpt = cfsm_verify::excerpt(model, &args.options(), limit as usize)?;
+    let mut excerpt = cfsm_verify::excerpt(model, options, limit as usize)?;
     if !excerpt.is_whole() {
         warn_of_limit(limit);
     }

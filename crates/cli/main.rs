@@ -13,6 +13,7 @@ mod manual;
 mod model_args;
 mod output_file;
 mod player;
+mod policy;
 mod process_trace;
 mod progress;
 mod replay;
@@ -22,6 +23,7 @@ mod status;
 mod sweep;
 mod trace_file;
 mod trace_folder;
+mod watchdog;
 
 use std::process::ExitCode;
 
@@ -35,9 +37,9 @@ Examples:
 
 Exit status:
   0  every check is proved or bounded
-  1  a check is violated
+  1  a check is violated, or a warning is denied
   2  bad usage or a bad model
-  3  nothing is violated, but a check is unknown";
+  3  nothing is violated, but a check is unknown, or lacks a required proof";
 
 /// Checks communicating finite-state machines for deadlocks, unspecified receptions and more.
 #[derive(Parser)]
@@ -92,5 +94,5 @@ fn main() -> ExitCode {
         Command::Compare(args) => compare::run(&args),
     };
     let (Ok(status) | Err(status)) = status;
-    status.into()
+    status.code().into()
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use cfsm_model::{Faults, Format, Logic, Overrides, Rejected, Source};
+use cfsm_verify::{Limits, Progress};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::input::{self, Input};
@@ -40,7 +41,7 @@ pub(crate) struct ModelArgs {
     pub(crate) input: InputArg,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub(crate) struct FreeArgs {
     /// With clocks: decide each check for all real values of these parameters
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -51,9 +52,10 @@ pub(crate) struct FreeArgs {
 }
 
 impl FreeArgs {
-    /// Overrides that say nothing else.
-    pub(crate) fn overrides(&self) -> Overrides {
+    /// Overrides that say nothing else, apart from the formulas.
+    pub(crate) fn overrides(&self, logic: Logic) -> Overrides {
         Overrides {
+            logic,
             free: self.free.clone(),
             assumption: self.assume.clone(),
             ..Overrides::default()
@@ -62,19 +64,19 @@ impl FreeArgs {
 }
 
 impl ModelArgs {
-    /// Loads machines, with formulas to check beside their own, or a process.
+    /// Loads machines or a process. `base` has the overrides that other options give.
     pub(crate) fn load(
         &self,
         path: &Path,
-        free: &FreeArgs,
-        logic: Logic,
+        base: Overrides,
+        limits: &Limits,
+        progress: &Progress,
     ) -> Result<Input, Rejected> {
-        let overrides = self.over(Overrides {
-            logic,
-            ..free.overrides()
-        });
         let (_, process) = input::split(path, self.input.input_format);
-        Input::load(self.input.read(path)?, process, &overrides)
+        let source = self.input.read(path)?;
+        input::within(limits, progress, |budget| {
+            Input::load(source, process, &self.over(base), budget)
+        })
     }
 
     /// `base`, with these options in place of its own.
@@ -93,8 +95,17 @@ impl ModelArgs {
     }
 
     /// Loads a model and shows its warnings, or its errors.
-    pub(crate) fn load_or_complain(&self, path: &Path) -> Result<Input, Status> {
-        Input::announced(self.load(path, &FreeArgs::default(), Logic::default()))
+    pub(crate) fn load_or_complain(
+        &self,
+        path: &Path,
+        logic: Logic,
+        limits: &Limits,
+    ) -> Result<Input, Status> {
+        let base = Overrides {
+            logic,
+            ..Overrides::default()
+        };
+        Input::announced(self.load(path, base, limits, &Progress::default()))
     }
 }
 

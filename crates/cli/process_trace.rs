@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use cfsm_model::Format;
+use cfsm_model::{Format, Rejected, Source};
 use cfsm_verify::ccs::{Fate, Followed, Formulas, Process};
 use cfsm_verify::trace::Trace;
+use cfsm_verify::{Budget, Limits, Progress};
 
 use crate::status::Status;
 use crate::{console, input, trace_file};
@@ -14,19 +15,22 @@ pub(crate) fn is_of_process(trace: &Trace) -> bool {
 }
 
 /// Loads the process that the trace at `path` holds, or says why it cannot.
-pub(crate) fn stored(path: &Path, trace: &Trace) -> Result<Process, Status> {
-    console::accepted(Process::load(
-        trace.source(),
-        trace.model.process.as_deref(),
-    ))
-    .map_err(|_| trace_file::damaged(path, "the process in it does not load".to_owned()))
+pub(crate) fn stored(path: &Path, trace: &Trace, limits: &Limits) -> Result<Process, Status> {
+    let loaded = load(trace.source(), trace.model.process.as_deref(), limits);
+    console::accepted(loaded).map_err(|status| trace_file::unloadable(path, "process", status))
+}
+
+fn load(source: Source, name: Option<&str>, limits: &Limits) -> Result<Process, Rejected> {
+    input::within(limits, &Progress::default(), |budget| {
+        Process::load(source, name, budget)
+    })
 }
 
 /// Loads `FILE:Name`, or the process of `FILE` that has the name of the trace's.
-pub(crate) fn edited(argument: &Path, trace: &Trace) -> Result<Process, Status> {
+pub(crate) fn edited(argument: &Path, trace: &Trace, limits: &Limits) -> Result<Process, Status> {
     let (file, name) = input::split(argument, Some(Format::Ccs));
     let name = name.or(trace.model.process.as_deref());
-    console::accepted(cfsm_model::Source::read(&file).and_then(|it| Process::load(it, name)))
+    console::accepted(Source::read(&file).and_then(|source| load(source, name, limits)))
 }
 
 /// Follows the trace at `path`. It is refused if it does not do in its own process what it says.
@@ -34,11 +38,11 @@ pub(crate) fn follow<'p>(
     path: &Path,
     trace: &Trace,
     process: &'p Process,
-    is_trusted: bool,
+    budget: Option<&Budget>,
 ) -> Result<Followed<'p>, Status> {
     let formulas = Formulas::read(process, &trace.overrides().logic);
     let formulas = formulas.map_err(|error| trace_file::damaged(path, error.message))?;
-    let followed = trace.follow_process(process, &formulas, is_trusted);
+    let followed = trace.follow_process(process, &formulas, budget);
     ensure_sound(path, trace, &followed).map(|()| followed)
 }
 

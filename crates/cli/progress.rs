@@ -19,16 +19,25 @@ const TICK: Duration = Duration::from_millis(100);
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 const STACK_BYTES: usize = 256 << 10;
 
-/// Runs `work`, and meanwhile shows `progress` under the name of its model.
-pub(crate) fn watch<T>(name: &str, progress: &Progress, work: impl FnOnce() -> T) -> T {
+/// A small thread, unless the address space is too tight for one. The command then runs without it.
+pub(crate) fn helper_thread() -> Option<thread::Builder> {
+    (cfsm_verify::spare_threads() > 0).then(|| thread::Builder::new().stack_size(STACK_BYTES))
+}
+
+/// Runs `work` beside `helper`, whose channel closes when the work ends.
+pub(crate) fn beside<T>(helper: impl FnOnce(&Receiver<()>) + Send, work: impl FnOnce() -> T) -> T {
     thread::scope(|scope| {
-        // Dropping the sender, also in a panic, wakes the watcher at once.
+        // Dropping the sender, also in a panic, wakes the helper at once.
         let (_working, ended) = mpsc::channel();
-        let watcher = thread::Builder::new().stack_size(STACK_BYTES);
-        // With no room for a thread, the check runs unwatched.
-        let _ = watcher.spawn_scoped(scope, move || show(name, progress, &ended));
+        let _ = helper_thread().map(|thread| thread.spawn_scoped(scope, move || helper(&ended)));
         work()
     })
+}
+
+/// Runs `work`, and meanwhile shows its progress under the name of its model.
+pub(crate) fn watch<T>(name: &str, work: impl FnOnce(&'static Progress) -> T) -> T {
+    let progress = crate::interrupt::progress();
+    beside(|ended| show(name, progress, ended), || work(progress))
 }
 
 fn show(name: &str, progress: &Progress, ended: &Receiver<()>) {

@@ -13,18 +13,20 @@ use clap::ValueEnum;
 #[command(next_help_heading = "The search")]
 pub(crate) struct SearchArgs {
     /// Run just these checks, or `all`. On by default: deadlock, unspecified-reception,
-    /// non-executable, range, timelock and the model's properties. Off: overflow, livelock, starvation
+    /// non-executable, range, timelock, starvation and the model's properties. Off: overflow, livelock
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     check: Vec<String>,
     /// Leave these checks out
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     skip: Vec<String>,
-    /// Add a check named `hml`: a formula of Hennessy-Milner logic, such as 'X max= <->tt and [-]X'
+    /// Add a check named `hml`: a formula of Hennessy-Milner logic, such as 'X max= <->tt and [-]X';
+    /// may be repeated
     #[arg(long, value_name = "FORMULA")]
-    hml: Option<String>,
-    /// Add a check named `ltl`: a formula of linear temporal logic, such as 'G (ask -> F answer)'
+    hml: Vec<String>,
+    /// Add a check named `ltl`: a formula of linear temporal logic, such as 'G (ask -> F answer)';
+    /// may be repeated
     #[arg(long, value_name = "FORMULA")]
-    ltl: Option<String>,
+    ltl: Vec<String>,
     /// The runs that count for `ltl`: the fair ones with `full`, or all with `none`
     #[arg(long, value_name = "KIND", default_value = "full")]
     fairness: Fairness,
@@ -48,12 +50,18 @@ pub(crate) struct SearchArgs {
 #[derive(clap::Args)]
 pub(crate) struct BoundArg {
     /// Follow no step that puts more than K messages in a channel without a capacity
-    #[arg(long, value_name = "K", value_parser = positive::<NonZeroU32>)]
-    #[arg(default_value_t = Options::DEFAULT_BOUND, allow_negative_numbers = true)]
-    pub(crate) bound: NonZeroU32,
+    /// [default: 4, and a check then looks a little beyond that]
+    #[arg(long, value_name = "K", value_parser = positive::<NonZeroU32>, allow_negative_numbers = true)]
+    pub(crate) bound: Option<NonZeroU32>,
 }
 
-#[derive(clap::Args)]
+impl BoundArg {
+    pub(crate) fn or_default(&self) -> u32 {
+        self.bound.unwrap_or(Options::DEFAULT_BOUND).get()
+    }
+}
+
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Limits, for each model")]
 pub(crate) struct LimitArgs {
     /// Search on N threads [default: all cores]
@@ -86,7 +94,7 @@ impl SearchArgs {
         }
     }
 
-    pub(crate) fn options(&self, bound: NonZeroU32, usual_reduction: Reduction) -> Options {
+    pub(crate) fn options(&self, bound: Option<NonZeroU32>, usual_reduction: Reduction) -> Options {
         let names = |list: &[String]| list.iter().map(|name| name.trim().to_owned()).collect();
         Options {
             bound,
@@ -109,6 +117,7 @@ impl SearchArgs {
 }
 
 impl LimitArgs {
+    /// Their time runs from this call.
     pub(crate) fn limits(&self) -> Limits {
         Limits {
             threads: self.threads,

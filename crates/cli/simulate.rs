@@ -1,18 +1,18 @@
 //! `cfsm-check simulate`: runs a model by hand or at random.
 
-use std::io;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
+use cfsm_model::Logic;
 use cfsm_report::{MachineStage, ProcessStage, Stage, Standing};
 use cfsm_verify::{Walk, ccs};
 
 use crate::input::Input;
 use crate::model_args::ModelArgs;
 use crate::player::{Mode, Player, PlayerArgs, fresh_seed};
-use crate::search_args::positive;
+use crate::search_args::{LimitArgs, positive};
 use crate::status::Status;
-use crate::{console, trace_file};
+use crate::{console, output_file, trace_file};
 
 pub(crate) const AFTER_HELP: &str = "\
 Exit status:
@@ -53,9 +53,11 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     let path = args.path.as_ref().or(args.settings.as_ref());
     let path = path.ok_or(Status::Failed)?;
-    let input = args.model.load_or_complain(path)?;
+    let input =
+        args.model
+            .load_or_complain(path, Logic::default(), &LimitArgs::default().limits())?;
     if let Some(target) = &args.save {
-        ensure_replaceable(target)?;
+        ensure_replaceable(target, path)?;
     }
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let stage: &mut dyn Stage = match &input {
@@ -88,15 +90,17 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
 }
 
 /// A slip such as `--save model.yaml` must not cost a file.
-fn ensure_replaceable(target: &Path) -> Result<(), Status> {
-    match target.metadata() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        Err(error) => Err(fail(&format!("cannot save {}: {error}", target.display()))),
-        Ok(file) if file.is_file() && (file.len() == 0 || trace_file::is_trace(target)) => Ok(()),
-        Ok(_) => Err(fail(&format!(
+fn ensure_replaceable(target: &Path, model: &PathBuf) -> Result<(), Status> {
+    let is_foreign = output_file::would_replace(target) && !trace_file::is_trace(target);
+    match target.is_dir()
+        || is_foreign
+        || output_file::is_input(target, std::slice::from_ref(model))
+    {
+        true => Err(fail(&format!(
             "{} is not a trace, so `--save` will not replace it",
             target.display()
         ))),
+        false => Ok(()),
     }
 }
 

@@ -1,7 +1,6 @@
 //! How the command ends.
 
-use std::process::ExitCode;
-
+use cfsm_model::Rejected;
 use cfsm_verify::Verdict;
 
 /// An exit status, from best to worst, so that the worst of several is their `max`.
@@ -23,13 +22,19 @@ impl From<Verdict> for Status {
     }
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Passed => 0,
-            Status::Violated => 1,
-            Status::Failed => 2,
-            Status::Unknown => 3,
-        })
+impl From<&Rejected> for Status {
+    fn from(rejected: &Rejected) -> Self {
+        rejected.stopped.map_or(Self::Failed, |_| Self::Unknown)
+    }
+}
+
+impl Status {
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Violated => 1,
+            Self::Failed => 2,
+            Self::Unknown => 3,
+        }
     }
 }

@@ -5,15 +5,16 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use cfsm_model::{Diagnostic, Faults, Overrides, Source};
+use cfsm_model::{Diagnostic, Faults, Overrides, Rejected, Source};
 use cfsm_report::{Axis, Figures, Findings, Row, Sweep, TraceFiles};
-use cfsm_verify::{Options, Progress, Reduction};
+use cfsm_verify::{Budget, Options, Progress, Reduction};
 use clap::ValueEnum;
 
 use crate::model_args::{FreeArgs, InputArg, assignment};
+use crate::policy::PolicyArgs;
 use crate::search_args::{SearchArgs, positive};
 use crate::status::Status;
-use crate::{console, interrupt, output_file, progress};
+use crate::{console, input, interrupt, output_file, progress};
 
 const MOST_RUNS: usize = 100_000;
 
@@ -52,6 +53,8 @@ pub(crate) struct Args {
     free: FreeArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -116,7 +119,7 @@ struct Sweeper<'a> {
 
 pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     if let Some(page) = &args.html {
-        output_file::ensure_spares_inputs(page, std::slice::from_ref(&args.path))?;
+        output_file::PAGE.ensure_spares_inputs(page, std::slice::from_ref(&args.path))?;
     }
     let source = console::accepted(args.input.read(&args.path))?;
     let axis = |name: &str, values: Vec<String>| Axis {
@@ -149,7 +152,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     let mut sweeper = Sweeper {
         args,
         source: source.clone(),
-        progress: &interrupt::interruptible_progress(),
+        progress: interrupt::progress(),
         sweep: Sweep {
             title: source.name().to_owned(),
             axes,
@@ -218,20 +221,23 @@ impl Sweeper<'_> {
                 .zip(values)
                 .collect(),
             faults: args.faults.get(picks[0]).copied(),
-            logic: args.search.logic(),
-            ..args.free.overrides()
+            ..args.free.overrides(args.search.logic())
         };
         let bound = settings[settings.len() - 1]
             .parse()
             .unwrap_or(Options::DEFAULT_BOUND);
+        let options = &args.search.options(Some(bound), Reduction::Off);
         if let Some(condition) = &args.condition {
-            match cfsm_model::admits(&self.source, &overrides, bound.get(), condition) {
+            let admits = |budget: &Budget| {
+                cfsm_model::admits(&self.source, &overrides, (bound.get(), condition), budget)
+            };
+            match input::within(&options.limits, self.progress, admits) {
                 Ok(true) => {}
                 Ok(false) => return Ok(true),
                 Err(errors) => return self.reject(&errors).map(|()| false),
             }
         }
-        let figures = match self.check(&overrides, bound) {
+        let figures = match self.check(&overrides, options) {
             Ok((figures, json)) if args.format == Format::Json => {
                 console::out(&json).map(|()| Some(figures))?
             }
@@ -245,17 +251,19 @@ impl Sweeper<'_> {
     fn check(
         &mut self,
         overrides: &Overrides,
-        bound: NonZeroU32,
-    ) -> Result<(Figures, String), Vec<Diagnostic>> {
+        options: &Options,
+    ) -> Result<(Figures, String), Rejected> {
         let started = Instant::now();
-        let model =
-            cfsm_model::load(self.source.clone(), overrides).map_err(|it| it.diagnostics)?;
+        let load =
+            |budget: &Budget| cfsm_model::load_within(self.source.clone(), overrides, budget);
+        let model = input::within(&options.limits, self.progress, load)?;
         self.show_new(&model.warnings);
-        let options = self.args.search.options(bound, Reduction::Off);
-        let verify = || cfsm_verify::verify(&model, &options, self.progress);
-        let report = progress::watch(model.source.name(), self.progress, verify);
-        let report = report.map_err(|error| vec![cfsm_report::refusal(&error)])?;
-        self.status = self.status.max(report.verdict().into());
+        let report = progress::watch(model.source.name(), |progress| {
+            cfsm_verify::verify(&model, options, progress)
+        });
+        let report = report.map_err(|error| {
+            Rejected::new(self.source.clone(), vec![cfsm_report::refusal(&error)])
+        })?;
         let figures = Figures::new(
             &model,
             &report,
@@ -267,7 +275,25 @@ impl Sweeper<'_> {
             report: &report,
             trace_files: &TraceFiles::new(),
         };
-        Ok((figures, cfsm_report::report_json(&findings)))
+        let (status, denials) = self
+            .args
+            .policy
+            .judge(report.verdict(), findings.warnings().len());
+        self.status = self.status.max(status);
+        self.show_new(
+            &[
+                findings.notices(),
+                if denials.is_empty() {
+                    Vec::new()
+                } else {
+                    findings.warnings()
+                },
+                denials,
+            ]
+            .concat(),
+        );
+        let json = (self.args.format == Format::Json).then(|| cfsm_report::report_json(&findings));
+        Ok((figures, json.unwrap_or_default()))
     }
 
     fn show_new(&mut self, diagnostics: &[Diagnostic]) {
@@ -280,11 +306,11 @@ impl Sweeper<'_> {
         self.shown.extend(new);
     }
 
-    fn reject(&mut self, errors: &[Diagnostic]) -> io::Result<()> {
-        self.status = Status::Failed;
-        self.show_new(errors);
+    fn reject(&mut self, rejected: &Rejected) -> io::Result<()> {
+        self.status = self.status.max(rejected.into());
+        self.show_new(&rejected.diagnostics);
         match self.args.format {
-            Format::Json => console::out(&cfsm_report::errors_json(&self.source, errors)),
+            Format::Json => console::out(&cfsm_report::errors_json(rejected)),
             _ => Ok(()),
         }
     }

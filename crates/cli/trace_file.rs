@@ -6,9 +6,10 @@ use std::path::Path;
 
 use cfsm_model::Model;
 use cfsm_verify::trace::{Ending, Followed, Trace, TraceError};
+use cfsm_verify::{Limits, Progress};
 
 use crate::status::Status;
-use crate::{console, output_file};
+use crate::{console, input, output_file};
 
 const LARGEST_GIB: u64 = 1;
 
@@ -48,11 +49,19 @@ pub(crate) fn looks_like_trace(path: &Path) -> bool {
 }
 
 /// Loads the model that the trace at `path` holds, or says why it cannot.
-pub(crate) fn stored_model(path: &Path, trace: &Trace) -> Result<Model, Status> {
-    trace.load_model().map_err(|rejected| {
-        console::diagnose(&rejected.source, &rejected.diagnostics);
-        damaged(path, "the model in it does not load".to_owned())
-    })
+pub(crate) fn stored_model(path: &Path, trace: &Trace, limits: &Limits) -> Result<Model, Status> {
+    let loaded = input::within(limits, &Progress::default(), |budget| {
+        trace.load_model(budget)
+    });
+    console::accepted(loaded).map_err(|status| unloadable(path, "model", status))
+}
+
+/// The status when what a trace holds does not load. Unless a limit was the cause, it is damaged.
+pub(crate) fn unloadable(path: &Path, what: &str, status: Status) -> Status {
+    match status {
+        Status::Failed => damaged(path, format!("the {what} in it does not load")),
+        _ => status,
+    }
 }
 
 /// Refuses a trace that does not do in its own model what it says.

@@ -1,15 +1,19 @@
-//! Saves counterexamples, each under a name that no other has in this call.
+//! Saves counterexamples, each under a name that no other has in this call, and that no
+//! other model has in the folder.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use cfsm_model::{Model, Source};
 use cfsm_report::TraceFiles;
 use cfsm_verify::Report;
 use cfsm_verify::ccs::{self, Process};
-use cfsm_verify::trace::Trace;
+use cfsm_verify::trace::{StoredModel, Trace};
+use serde::Deserialize;
 
-use crate::trace_file;
+use crate::{output_file, trace_file};
 
 /// Of a stem and of a check's name, so that together they fit in a file name's 255 bytes.
 const LONGEST_PART: usize = 100;
@@ -41,7 +45,7 @@ impl TraceFolder {
                     0 => first.clone(),
                     _ => self.claim(&format!("{first}.{}", position + 1)),
                 };
-                let saved = self.write(name, &trace, &mut failure);
+                let saved = self.write(name, trace, &mut failure);
                 files.extend(saved.map(|path| ((outcome.check, position), path)));
             }
         }
@@ -53,7 +57,7 @@ impl TraceFolder {
         &mut self,
         process: &Process,
         report: &ccs::Report,
-    ) -> (BTreeMap<&'static str, PathBuf>, Option<String>) {
+    ) -> (BTreeMap<String, PathBuf>, Option<String>) {
         let stem = self.claim(&format!(
             "{}.{}",
             stem_of(&process.source),
@@ -65,16 +69,40 @@ impl TraceFolder {
             let trace = outcome
                 .run
                 .as_ref()
-                .map(|run| run.trace(process, outcome.check));
-            let saved = trace.and_then(|trace| self.write(name, &trace, &mut failure));
-            files.extend(saved.map(|path| (outcome.check, path)));
+                .map(|run| run.trace(process, &outcome.check));
+            let saved = trace.and_then(|trace| self.write(name, trace, &mut failure));
+            files.extend(saved.map(|path| (outcome.check.clone(), path)));
         }
         (files, failure)
     }
 
-    fn write(&self, name: String, trace: &Trace, failure: &mut Option<String>) -> Option<PathBuf> {
-        let path = self.path.join(name + ".json");
-        if let Err(error) = trace_file::write(&path, trace) {
+    /// A model's path from the folder, which stays the same from whatever folder it is named.
+    fn origin(&self, model: &str) -> Option<String> {
+        std::fs::create_dir_all(&self.path).ok()?;
+        let model = Path::new(model)
+            .canonicalize()
+            .ok()
+            .filter(|real| real.is_file())?;
+        let path = pathdiff::diff_paths(model, self.path.canonicalize().ok()?)?;
+        Some(
+            path.to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/"),
+        )
+    }
+
+    fn write(
+        &mut self,
+        name: String,
+        mut trace: Trace,
+        failure: &mut Option<String>,
+    ) -> Option<PathBuf> {
+        trace.model.origin = self.origin(&trace.model.name);
+        let mut path = self.path.join(format!("{name}.json"));
+        while output_file::would_replace(&path) && !is_of_same_model(&path, &trace) {
+            let next = self.claim(&name);
+            path.set_file_name(next + ".json");
+        }
+        if let Err(error) = trace_file::write(&path, &trace) {
             failure.get_or_insert(format!("cannot save {}: {error}", path.display()));
             return None;
         }
@@ -90,6 +118,24 @@ impl TraceFolder {
         }
         name
     }
+}
+
+/// Whether a file is a trace of the model that another trace is of.
+fn is_of_same_model(path: &Path, trace: &Trace) -> bool {
+    #[derive(Deserialize)]
+    struct Saved {
+        model: StoredModel,
+    }
+    let read = |file| serde_json::from_reader::<_, Saved>(BufReader::new(file)).ok();
+    File::open(path)
+        .ok()
+        .and_then(read)
+        .is_some_and(|Saved { model: old }| {
+            let new = &trace.model;
+            let origins = old.origin.as_ref().zip(new.origin.as_ref());
+            old.process == new.process
+                && origins.map_or(old.name == new.name, |(old, new)| old == new)
+        })
 }
 
 fn stem_of(source: &Source) -> String {

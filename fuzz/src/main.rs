@@ -2,15 +2,16 @@
 //! checked a little and rendered, since no input may cause a panic further on either.
 #![no_main]
 
-use std::num::NonZeroUsize;
-use std::sync::LazyLock;
-use std::time::Duration;
+use std::num::{NonZeroUsize};
+use std::sync::{LazyLock};
+use std::time::{Duration};
 
 use cfsm_model::{Model, Overrides, Source};
 use cfsm_report::{Findings, ProcessFindings, TraceFiles};
-use cfsm_verify::ccs::{self, Fate, Formulas, Process};
-use cfsm_verify::trace::Trace;
-use cfsm_verify::{Limits, Options, Progress};
+use cfsm_verify::ccs::{Fate, Formulas, Process, self};
+use cfsm_verify::trace::{Trace};
+use cfsm_verify::{Budget, Limits, Options, Progress};
+
 
 static TARGET: LazyLock<String> =
     LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET"));
@@ -54,6 +55,7 @@ fn limits() -> Limits {
         max_states: Some(20),
         max_memory: Some(8 << 20),
         timeout: Some(Duration::from_secs(1)),
+        ..Limits::default()
     }
 }
 
@@ -100,7 +102,9 @@ fn load(source: Source) {
 fn load_process(text: &str) {
     let head = text.rsplit_once('=').map_or("", |(head, _)| head);
     let name = head.split([' ', '\n', ';']).rfind(|word| !word.is_empty());
-    let process = &match Process::load(Source::new("m.ccs", text), name) {
+    let progress = Progress::default();
+    let budget = &Budget::new(&limits(), &progress);
+    let process = &match Process::load(Source::new("m.ccs", text), name, budget) {
         Ok(process) => process,
         Err(it) => return drop(cfsm_report::diagnostics(&it.source, &it.diagnostics, 80)),
     };
@@ -116,18 +120,22 @@ fn load_process(text: &str) {
     findings.text(80, None);
     findings.json();
     for run in report.outcomes.iter().flat_map(|it| &it.run) {
-        let followed = run
-            .trace(process, "")
-            .follow_process(process, formulas, true);
+        let followed = run.trace(process, "").follow_process(
+            process,
+            formulas,
+            Some(&Budget::new(&Limits::default(), &progress)),
+        );
         assert!(matches!(followed.fate, Fate::Reproduced(_)));
     }
 }
 
 fn follow(text: &str) {
+    let progress = Progress::default();
+    let budget = &Budget::new(&limits(), &progress);
     if let Ok(trace) = Trace::parse(text)
-        && let Ok(model) = trace.load_model()
+        && let Ok(model) = trace.load_model(budget)
     {
-        cfsm_report::verification_text(&trace, &trace.follow(&model), 80);
+        cfsm_report::verification_text(&trace, &trace.follow(&model, budget), 80);
     }
 }
 

@@ -1,7 +1,7 @@
 # A deadlock: after a wrong password the server waits for another try, but never tells the client.
 # To mend it, have the server send `denied`, and the client go back to `start` on receiving it.
 #
-# expect: deadlock violated after 3 steps, others proved
+# expect: deadlock violated after 3 steps, starvation violated, others proved
 Client:
   Initial_global_state: [start]
   States: [start, waiting, logged_in]

@@ -2,7 +2,7 @@
 # scheduler waits for its result for ever. The health probe goes on answering, so the system as a
 # whole never stops, and a check for "nothing can move" would pass.
 #
-# expect: deadlock violated after 3 steps, others proved
+# expect: deadlock violated after 3 steps, starvation violated, others proved
 Scheduler:
   Initial_global_state: [idle]
   States: [idle, waiting]

@@ -1,7 +1,7 @@
 # A range error: the network repeats a `release`, and the pool counts more free connections than
 # it has. The search cannot go on from there, so the checks that found nothing are `unknown`.
 #
-# expect: range violated after 5 steps, deadlock unknown, unspecified-reception unknown
+# expect: range violated after 5 steps, non-executable proved, others unknown
 # expect --faults none: all proved
 Parameters: {SIZE: 2}
 Channels:

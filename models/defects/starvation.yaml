@@ -4,8 +4,7 @@
 # This is no deadlock: the database keeps moving and has a transition for the batch job's message.
 # Only the whole state graph shows that it never gets to take it.
 #
-# expect: all proved
-# expect --check starvation: starvation violated
+# expect: starvation violated after 3 steps, others proved
 Shop:
   Initial: closed
   Transitions:

@@ -1,7 +1,7 @@
 # An unspecified reception: the client's `cancel` crosses the server's `reply` on the way.
 # To mend it, let the client receive `reply` in `cancelling`, and stay there.
 #
-# expect: unspecified-reception violated after 4 steps, others proved
+# expect: unspecified-reception violated after 4 steps, starvation violated, others proved
 Client:
   Initial_global_state: [idle]
   States: [idle, waiting, cancelling]

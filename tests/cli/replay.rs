@@ -236,7 +236,7 @@ fn names_stay_text() {
     let trace = "cfsm-traces/names.unspecified-reception.json";
     let commands = [
         format!("replay {trace}"),
-        format!("replay {trace} --verify --model login.yaml"),
+        format!("replay {trace} --verify"),
         "simulate names.yaml --seed 1".into(),
     ];
     for arguments in commands {

@@ -212,7 +212,6 @@ fn a_bad_formula_is_refused_with_a_way_out() {
     let cases = [
         ("ltl", "G (acept -> F deliver)", "did you mean `accept`"),
         ("ltl", "G Sender @ idle", "goes in braces"),
-        ("ltl", "[] accept", "write `G`"),
         ("ltl", "F {n}", "cannot read `--ltl`"),
         ("ltl", "", "expected an action"),
         (

@@ -86,11 +86,14 @@ fn no_trace_of_one_call_overwrites_another() {
     scratch.run("stuck.yaml other/Stuck.yaml names.yaml");
     let expected = [
         "Stuck-2.deadlock.json",
+        "Stuck-2.starvation.json",
         "names..._a_b-2.json",
         "names..._a_b.json",
+        "names.starvation.json",
         "names.unspecified-reception.json",
         "stuck.deadlock.2.json",
         "stuck.deadlock.json",
+        "stuck.starvation.json",
     ];
     assert_eq!(scratch.saved(), expected);
     assert_eq!(

@@ -1,13 +1,14 @@
 //! Works out each term's state and each component's offers, operands first, so with no recursion.
 
+use cfsm_graph::Budget;
 use cfsm_model::{Diagnostic, Source};
 use index_vec::{IndexVec, index_vec};
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::Process;
 use crate::parse::undefined;
 use crate::step::{Engine, Offer, Part, State};
 use crate::term::{Definition, File, Term, TermId};
+use crate::{Failure, Process};
 
 /// The most parts, in all the states and offers of a file. Names can double them at each level.
 const MOST_PARTS: usize = 1 << 24;
@@ -18,9 +19,10 @@ pub(crate) fn process(
     file: File,
     source: &Source,
     name: Option<&str>,
-) -> Result<Process, Vec<Diagnostic>> {
-    let order = operands_first(&file)?;
-    let chosen = choose(&file, source, name).map_err(|error| vec![error])?;
+    budget: &Budget,
+) -> Result<Process, Failure> {
+    let order = operands_first(&file).map_err(Failure::Errors)?;
+    let chosen = choose(&file, source, name).map_err(|error| Failure::Errors(vec![error]))?;
     let mut compiler = Compiler {
         engine: Engine::new(file.filters.clone(), file.channels.len()),
         states: index_vec![State::default(); file.terms.len()],
@@ -30,10 +32,12 @@ pub(crate) fn process(
     };
     for pass in [Compiler::add_state, Compiler::add_offers] {
         for &term in &order {
+            let before = compiler.parts;
             pass(&mut compiler, term).ok_or_else(|| {
                 let message = "this process is too large once its names are written out";
-                vec![Diagnostic::error(file.spans[term], message)]
+                Failure::Errors(vec![Diagnostic::error(file.spans[term], message)])
             })?;
+            budget.spend(1 + compiler.parts - before)?;
         }
     }
     let (states, offers, filters) = (compiler.states, compiler.offers, compiler.engine.filters);

@@ -12,8 +12,16 @@ index_vec::define_index_type! {
     pub(crate) struct FilterId = u32;
 }
 
-/// A channel, and what it becomes: another, or none if it is restricted.
-pub(crate) type Rule = (Channel, Option<Channel>);
+/// What a filter makes of the actions on a channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Image {
+    Restricted,
+    /// They become `tau`.
+    Hidden,
+    Renamed(Channel),
+}
+
+pub(crate) type Rule = (Channel, Image);
 
 /// Distinct filters, each as its sorted rules.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +30,7 @@ pub(crate) struct Filters(IndexSet<Vec<Rule>, ahash::RandomState>);
 impl Filters {
     /// No channel may have two rules that differ.
     pub(crate) fn add(&mut self, mut rules: Vec<Rule>) -> FilterId {
-        rules.retain(|&(old, new)| new != Some(old));
+        rules.retain(|&(old, new)| new != Image::Renamed(old));
         rules.sort_unstable();
         rules.dedup();
         FilterId::new(self.0.insert_full(rules).0)
@@ -33,25 +41,29 @@ impl Filters {
     }
 
     #[inline]
-    fn channel(&self, filter: FilterId, channel: Channel) -> Option<Channel> {
+    fn image(&self, filter: FilterId, channel: Channel) -> Image {
         let rules = self.rules(filter);
         let found = rules.binary_search_by_key(&channel, |&(old, _)| old);
-        found.map_or(Some(channel), |at| rules[at].1)
+        found.map_or(Image::Renamed(channel), |at| rules[at].1)
     }
 
     /// What an action is outside the filter, unless it is held in.
     #[inline]
     pub(crate) fn apply(&self, filter: FilterId, action: Action) -> Option<Action> {
-        match action.channel() {
-            None => Some(action),
-            Some(old) => Some(Action::new(self.channel(filter, old)?, action.is_output())),
+        match action.channel().map(|old| self.image(filter, old)) {
+            None | Some(Image::Hidden) => Some(Action::TAU),
+            Some(Image::Restricted) => None,
+            Some(Image::Renamed(new)) => Some(Action::new(new, action.is_output())),
         }
     }
 
     /// The filter that does `inner` and then `outer`.
     pub(crate) fn compose(&mut self, inner: FilterId, outer: FilterId) -> FilterId {
         let touched = self.rules(inner).iter().chain(self.rules(outer));
-        let through = |old| self.channel(outer, self.channel(inner, old)?);
+        let through = |old| match self.image(inner, old) {
+            Image::Renamed(between) => self.image(outer, between),
+            gone @ (Image::Restricted | Image::Hidden) => gone,
+        };
         let rules = touched.map(|&(old, _)| (old, through(old))).collect();
         self.add(rules)
     }

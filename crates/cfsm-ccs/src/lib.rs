@@ -7,6 +7,7 @@
 mod compile;
 mod filter;
 mod parse;
+mod project;
 mod show;
 mod space;
 mod step;
@@ -15,12 +16,26 @@ mod tokens;
 
 use std::collections::BTreeSet;
 
-use cfsm_model::{Diagnostic, Rejected, Source, Span};
+use cfsm_graph::{Budget, Stop};
+use cfsm_model::{Diagnostic, Format, Rejected, Source, Span};
 use index_vec::IndexVec;
 
+pub use project::{Claim, Project, SavedProperty};
 pub use space::Space;
 pub use step::{Move, Share, State, Stepper};
 pub use term::{Action, TermId};
+
+/// Why a file gives no process.
+enum Failure {
+    Errors(Vec<Diagnostic>),
+    Stopped(Stop),
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
 
 /// One process of a file, ready to run.
 #[derive(Debug)]
@@ -40,15 +55,21 @@ pub struct Process {
 }
 
 impl Process {
-    /// Reads a file, and picks a process. With no name, it is the only one that no other uses.
-    pub fn load(source: Source, name: Option<&str>) -> Result<Self, Rejected> {
-        let loaded = parse::file(source.text()).and_then(|it| compile::process(it, &source, name));
-        loaded.map_err(|mut diagnostics: Vec<Diagnostic>| {
-            diagnostics.sort_by_key(|error| error.span);
-            Rejected {
-                source,
-                diagnostics,
+    /// Reads a file or a project, and picks a process. With no name, it is the only one that no
+    /// other uses.
+    pub fn load(source: Source, name: Option<&str>, budget: &Budget) -> Result<Self, Rejected> {
+        let source = match source.format() {
+            Format::Caal => Project::read(&source)?.source,
+            _ => source,
+        };
+        let file = parse::file(source.text(), budget);
+        let loaded = file.and_then(|file| compile::process(file, &source, name, budget));
+        loaded.map_err(|failure| match failure {
+            Failure::Errors(mut errors) => {
+                errors.sort_by_key(|error| error.span);
+                Rejected::new(source, errors)
             }
+            Failure::Stopped(stop) => Rejected::stopped(source, stop),
         })
     }
 

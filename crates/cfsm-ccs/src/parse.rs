@@ -1,11 +1,13 @@
 //! From tokens to terms. Names may be used before they are defined, so they are collected first.
 
 use ahash::{AHashMap, RandomState};
+use cfsm_graph::Budget;
 use cfsm_model::{Diagnostic, Span, closest};
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::filter::{FilterId, Filters};
+use crate::Failure;
+use crate::filter::{FilterId, Filters, Image};
 use crate::term::{Action, Channel, Definition, DefinitionId, File, Term, TermId};
 use crate::tokens::{Kind, Token, tokens};
 
@@ -33,9 +35,9 @@ struct Parser<'t> {
 }
 
 /// A file, or an error for each statement that has one.
-pub(crate) fn file(text: &str) -> Result<File, Vec<Diagnostic>> {
+pub(crate) fn file(text: &str, budget: &Budget) -> Result<File, Failure> {
     let mut parser = Parser {
-        tokens: tokens(text),
+        tokens: tokens(text, budget)?,
         at: 0,
         depth: 0,
         terms: IndexSet::default(),
@@ -51,13 +53,20 @@ pub(crate) fn file(text: &str) -> Result<File, Vec<Diagnostic>> {
     parser.term(Term::Nil, Span::default());
     let mut bodies = Vec::new();
     while parser.peek().kind != Kind::End && parser.errors.len() < MOST_ERRORS {
+        budget.spend(4)?;
+        let start = parser.at;
         match parser.declaration() {
             Ok(body) => bodies.extend(body),
             Err(error) => parser.errors.push(error),
         }
-        while !matches!(parser.next().kind, Kind::Sign(';') | Kind::End) {}
+        // After a missing `;` the next statement still counts, so that the `;` is the one error.
+        parser.at += usize::from(parser.at == start);
+        while !parser.is_at_statement()
+            && !matches!(parser.next().kind, Kind::Sign(';') | Kind::End)
+        {}
     }
     for (id, start) in bodies {
+        budget.spend(16)?;
         if parser.errors.len() < MOST_ERRORS
             && let Err(error) = parser.body(id, start)
         {
@@ -65,7 +74,7 @@ pub(crate) fn file(text: &str) -> Result<File, Vec<Diagnostic>> {
         }
     }
     if !parser.errors.is_empty() {
-        return Err(parser.errors);
+        return Err(Failure::Errors(parser.errors));
     }
     Ok(File {
         terms: parser.terms.into_iter().collect(),
@@ -87,6 +96,12 @@ pub(crate) fn undefined<'a>(
         help: closest(name, known).map(|closest| format!("did you mean `{closest}`?")),
         ..Diagnostic::error(span, format!("there is no {kind} `{name}`"))
     }
+}
+
+/// The error for a delay, or for a project that says that it has delays.
+pub(crate) fn timed(span: Option<Span>) -> Diagnostic {
+    let error = Diagnostic::error(span, "timed CCS is not supported");
+    error.help("for delays, write machines with `Clocks` in YAML")
 }
 
 fn repeated(name: Token, first: Span) -> Diagnostic {
@@ -113,6 +128,19 @@ impl<'t> Parser<'t> {
         is_there
     }
 
+    fn eat_tau(&mut self) -> bool {
+        let is_there = self.peek().text == "tau";
+        self.at += usize::from(is_there);
+        is_there
+    }
+
+    /// Whether the head of a definition or of a set starts here.
+    fn is_at_statement(&self) -> bool {
+        let name = self.at + usize::from(matches!(self.peek().text, "set" | "agent"));
+        let kinds = self.tokens[name..].iter().take(2).map(|token| token.kind);
+        kinds.eq([Kind::Upper, Kind::Sign('=')])
+    }
+
     fn expect(&mut self, kind: Kind, wanted: &str) -> Parsed<Token<'t>> {
         match self.peek().kind == kind {
             true => Ok(self.next()),
@@ -134,6 +162,11 @@ impl<'t> Parser<'t> {
                 "only an action can come before `.`",
             )
             .help("actions start with a lower-case letter, and processes with an upper-case one")),
+            _ if self.is_at_statement() => {
+                let last = self.tokens[self.at - 1].span;
+                Err(Diagnostic::error(last, "expected `;` after this")
+                    .help("every definition ends with `;`"))
+            }
             _ => Err(next.instead_of("`;`")),
         }
     }
@@ -214,8 +247,7 @@ impl<'t> Parser<'t> {
         while matches!(self.peek().kind, Kind::Lower | Kind::Sign('\'')) {
             let start = self.peek().span.start;
             let is_output = self.eat('\'');
-            let action = if !is_output && self.peek().text == "tau" {
-                self.next();
+            let action = if !is_output && self.eat_tau() {
                 Action::TAU
             } else {
                 Action::new(self.channel("has no output")?, is_output)
@@ -265,7 +297,7 @@ impl<'t> Parser<'t> {
             if !rules.is_empty() {
                 self.expect(Kind::Sign(','), "`,` or `}`")?;
             }
-            rules.push((self.channel("cannot be restricted")?, None));
+            rules.push((self.channel("cannot be restricted")?, Image::Restricted));
         }
         Ok(self.filters.add(rules))
     }
@@ -273,14 +305,17 @@ impl<'t> Parser<'t> {
     fn relabelling(&mut self) -> Parsed<FilterId> {
         let (mut rules, mut places) = (Vec::new(), AHashMap::new());
         loop {
-            let new = self.channel("cannot be the result of a relabelling")?;
+            let new = match self.eat_tau() {
+                true => Image::Hidden,
+                false => Image::Renamed(self.channel("cannot stand here")?),
+            };
             self.sign('/')?;
             let token = self.peek();
             let old = self.channel("cannot be relabelled")?;
             if let Some(first) = places.insert(old, token.span) {
                 return Err(repeated(token, first));
             }
-            rules.push((old, Some(new)));
+            rules.push((old, new));
             if self.eat(']') {
                 return Ok(self.filters.add(rules));
             }
@@ -291,6 +326,11 @@ impl<'t> Parser<'t> {
     fn atom(&mut self) -> Parsed<TermId> {
         let token = self.next();
         match token.kind {
+            _ if token.text.starts_with(|c: char| c.is_ascii_digit())
+                && (token.text != "0" || self.peek().kind == Kind::Sign('.')) =>
+            {
+                Err(timed(Some(token.span)))
+            }
             Kind::Sign('0') => Ok(File::NIL),
             Kind::Sign('(') if self.depth == DEEPEST => {
                 let message = format!("brackets are nested more than {DEEPEST} deep");

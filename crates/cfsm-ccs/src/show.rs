@@ -2,7 +2,7 @@
 
 use cfsm_model::{Position, Span};
 
-use crate::filter::FilterId;
+use crate::filter::{FilterId, Image};
 use crate::step::Part;
 use crate::term::{Term, TermId};
 use crate::{Action, Process, Share};
@@ -135,8 +135,9 @@ impl Process {
         let channels = &self.file.channels;
         for &(old, new) in self.file.filters.rules(filter) {
             match new {
-                None => restricted.push(channels[old].clone()),
-                Some(new) => renamed.push(format!("{}/{}", channels[new], channels[old])),
+                Image::Restricted => restricted.push(channels[old].clone()),
+                Image::Hidden => renamed.push(format!("tau/{}", channels[old])),
+                Image::Renamed(new) => renamed.push(format!("{}/{}", channels[new], channels[old])),
             }
         }
         let restriction = format!(" \\ {{{}}}", restricted.join(", "));

@@ -1,5 +1,6 @@
 //! The words and signs of a file.
 
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::{Diagnostic, Span};
 
 /// The signs that are tokens by themselves.
@@ -36,10 +37,11 @@ impl Token<'_> {
 }
 
 /// The last token is the end, placed just after the one before it.
-pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
+pub(crate) fn tokens<'t>(text: &'t str, budget: &Budget) -> Result<Vec<Token<'t>>, Stop> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "?!_'-#^".contains(c);
     let (mut tokens, mut at) = (Vec::<Token>::new(), 0);
     while let Some(first) = text[at..].chars().next() {
+        budget.spend(1)?;
         let rest = &text[at..];
         let until = |ends: &dyn Fn(char) -> bool| rest.find(ends).unwrap_or(rest.len());
         let (kind, length) = match first {
@@ -63,5 +65,5 @@ pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
         text: "",
         span: Span::from(end..end),
     });
-    tokens
+    Ok(tokens)
 }

@@ -119,8 +119,17 @@ fn naive<'b>(bodies: &[Term], budget: &'b Budget<'b>) -> Graph<'b> {
     graph
 }
 
+fn try_load(text: &str, name: &str) -> Result<Process, cfsm_model::Rejected> {
+    let progress = Progress::default();
+    Process::load(
+        Source::new("p.ccs", text),
+        Some(name),
+        &Budget::new(&Limits::default(), &progress),
+    )
+}
+
 fn load(text: &str, name: &str) -> Process {
-    let loaded = Process::load(Source::new("p.ccs", text), Some(name));
+    let loaded = try_load(text, name);
     loaded.unwrap_or_else(|rejected| panic!("{text}\n{:?}", rejected.diagnostics))
 }
 
@@ -226,7 +235,6 @@ fn a_bad_file_is_refused_with_the_reason_and_the_place() {
         ("P = 'tau.0;", "`tau` has no output", "tau"),
         ("P = 0 \\ {tau};", "`tau` cannot be restricted", "tau"),
         ("P = 0[a/tau];", "`tau` cannot be relabelled", "tau"),
-        ("P = 0[tau/a];", "`tau` cannot be the result", "tau"),
         ("P = 0[a/c, b/c];", "`c` is given twice", "c"),
         ("P = a;", "expected `.`, found `;`", ";"),
         ("P = a.é;", "expected a process, found `é`", "é"),
@@ -236,7 +244,7 @@ fn a_bad_file_is_refused_with_the_reason_and_the_place() {
         (&doubling, "too large", "P"),
     ];
     for (text, message, place) in cases {
-        let rejected = Process::load(Source::new("p.ccs", text), Some("P")).unwrap_err();
+        let rejected = try_load(text, "P").unwrap_err();
         let (error, span) = (
             &rejected.diagnostics[0],
             rejected.diagnostics[0].span.unwrap(),

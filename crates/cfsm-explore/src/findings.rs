@@ -1,8 +1,10 @@
 //! What a search notices on its way.
 
+use std::collections::BTreeSet;
+
 use ahash::AHashMap;
-use cfsm_model::{ChannelId, Model, TransitionId};
-use cfsm_system::Sign;
+use cfsm_model::{ChannelId, Model, PropertyId, TransitionId};
+use cfsm_system::{Sign, Starved};
 use index_vec::{IndexVec, index_vec};
 
 /// A state's place in breadth-first order. The initial state is 0.
@@ -29,9 +31,13 @@ pub struct Findings {
     pub coverage: IndexVec<TransitionId, Coverage>,
     /// The most messages that each channel held.
     pub peaks: IndexVec<ChannelId, u32>,
+    /// Whether each channel was ever read.
+    pub is_read: IndexVec<ChannelId, bool>,
+    /// The premises of invariants that were ever true, by their numbers.
+    pub premises: BTreeSet<(PropertyId, usize)>,
     /// Whether a step was cut below the bound, for want of slots.
-    pub(crate) is_cramped: bool,
-    /// Whether a sign was added, or a channel found cramped, since this was last cleared.
+    pub is_cramped: bool,
+    /// Whether anything but a peak or a premise was added since this was last cleared.
     pub(crate) has_news: bool,
 }
 
@@ -42,6 +48,8 @@ impl Findings {
             signs: AHashMap::new(),
             coverage: index_vec![Coverage::Idle; model.transitions.len()],
             peaks: index_vec![0; model.channels.len()],
+            is_read: index_vec![false; model.channels.len()],
+            premises: BTreeSet::new(),
             is_cramped: false,
             has_news: false,
         }
@@ -58,7 +66,26 @@ impl Findings {
 
     /// Notes how far a transition got.
     pub fn cover(&mut self, transition: TransitionId, coverage: Coverage) {
+        self.has_news |= coverage > self.coverage[transition];
         self.coverage[transition] = coverage.max(self.coverage[transition]);
+    }
+
+    pub(crate) fn note_read(&mut self, channel: ChannelId) {
+        self.has_news |= !std::mem::replace(&mut self.is_read[channel], true);
+    }
+
+    /// Whether a step that serves the party was ever possible.
+    pub fn has_served(&self, model: &Model, party: Starved) -> bool {
+        match party {
+            Starved::Channel(channel) => self.is_read[channel],
+            Starved::Machine(machine) => {
+                let mut own = model.machines[machine]
+                    .states
+                    .iter()
+                    .flat_map(|state| &state.outgoing);
+                own.any(|&transition| self.coverage[transition] == Coverage::Fired)
+            }
+        }
     }
 
     pub(crate) fn absorb(&mut self, other: &Self) {
@@ -71,6 +98,10 @@ impl Findings {
         for (peak, &theirs) in self.peaks.iter_mut().zip(&other.peaks) {
             *peak = theirs.max(*peak);
         }
+        for (is_read, &theirs) in self.is_read.iter_mut().zip(&other.is_read) {
+            *is_read |= theirs;
+        }
+        self.premises.extend(&other.premises);
         self.is_cramped |= other.is_cramped;
     }
 }

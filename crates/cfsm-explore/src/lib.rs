@@ -11,5 +11,5 @@ mod words;
 
 pub use findings::{Coverage, Findings, Rank};
 pub use graph::StateGraph;
-pub use reduce::{Allowance, explore_reduced};
+pub use reduce::{Allowance, Lookahead, Starving, explore_reduced};
 pub use search::{Detour, Exploration, Goal, Milestone, Profile, explore};

@@ -1,7 +1,7 @@
 //! Holds every phase of a check to its limits. Running out is a value, never a crash.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use hashbrown::HashTable;
@@ -37,6 +37,7 @@ struct Shared {
     pool: ThreadPool,
     memory: MemoryGuard,
     grace_ends: OnceLock<Instant>,
+    set_aside: Mutex<(Duration, usize)>,
 }
 
 impl<'p> Budget<'p> {
@@ -49,6 +50,7 @@ impl<'p> Budget<'p> {
                 pool: ThreadPool::new(limits.threads),
                 memory: MemoryGuard::new(limits),
                 grace_ends: OnceLock::new(),
+                set_aside: Mutex::default(),
             }),
             deadline: limits.timeout.and_then(|time| started.checked_add(time)),
             has_grace: false,
@@ -150,11 +152,23 @@ impl<'p> Budget<'p> {
         if is_excused { Ok(()) } else { Err(stop) }
     }
 
-    /// Whether something that cannot be interrupted, and takes this long, would end in time.
-    pub fn has_time_for(&self, duration: Duration) -> bool {
-        let is_late = |end| Instant::now() + duration > end + GRACE;
-        duration < GRACE / 4
-            || !self.progress.is_interrupted() && !self.deadline.is_some_and(is_late)
+    /// Sets time and memory aside for work that comes after the check, and cannot be interrupted.
+    /// Returns whether there was enough, beside what has been set aside before.
+    pub fn set_aside(&self, time: Duration, bytes: usize) -> bool {
+        let mut aside = self
+            .shared
+            .set_aside
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let (time, bytes) = (aside.0 + time, aside.1 + bytes);
+        let is_late = |end| Instant::now() + time > end + GRACE;
+        let has_time = time < GRACE / 4
+            || !self.progress.is_interrupted() && !self.deadline.is_some_and(is_late);
+        let has_enough = has_time && Claim::new(self).set(bytes).is_ok();
+        if has_enough {
+            *aside = (time, bytes);
+        }
+        has_enough
     }
 
     /// [`Budget::check`] for a tight loop: it looks only now and then.

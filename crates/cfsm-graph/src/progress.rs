@@ -1,5 +1,6 @@
 //! What another thread can see of a running check, and how it can stop it.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 
 /// What a check is busy with.
@@ -39,7 +40,7 @@ pub struct Reading {
 /// Shared between a check and whoever watches it. One value can serve several checks in turn.
 #[derive(Debug, Default)]
 pub struct Progress {
-    interrupted: AtomicBool,
+    interrupted: Arc<AtomicBool>,
     phase: AtomicU8,
     pub(crate) states: AtomicU64,
     pub(crate) depth: AtomicU64,
@@ -62,6 +63,11 @@ impl Progress {
     /// Asks this check, and any later one, to end soon with what it has found.
     pub fn interrupt(&self) {
         self.interrupted.store(true, Relaxed);
+    }
+
+    /// The flag that [`Progress::interrupt`] sets, for a signal handler to set.
+    pub fn interrupt_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.interrupted)
     }
 
     /// Whether [`Progress::interrupt`] has been called.

@@ -19,7 +19,7 @@ impl Model {
     pub fn to_yaml(&self) -> Converted {
         let source = &self.source;
         let draft = (source.format() != Format::Yaml)
-            .then(|| format::read(source, &mut Problems::default()));
+            .then(|| crate::unlimited(|budget| format::read(source, &mut Problems::new(budget))));
         let Some(mut draft) = draft.flatten() else {
             let is_changed = self.overrides != crate::Overrides::default();
             let loss = "the model is YAML already, and is written as it is, without `--set` and `--faults`";

@@ -1,5 +1,9 @@
 //! What is wrong with a model's text, as values.
 
+use std::cell::Cell;
+
+use cfsm_graph::{Budget, Stop};
+
 use crate::suggest::suggestion;
 use crate::text::Text;
 use crate::{Source, Span, limits};
@@ -40,7 +44,8 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn warning(span: Span, message: impl Into<String>) -> Self {
+    /// A warning with no help yet.
+    pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Warning,
             ..Self::error(span, message)
@@ -81,7 +86,8 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+    /// The same, with another place that explains it.
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
         self.related.push((span, label.into()));
         self
     }
@@ -90,14 +96,50 @@ impl Diagnostic {
 /// A value, or why the text gives none.
 pub(crate) type Outcome<T> = Result<T, Diagnostic>;
 
-/// The diagnostics of one text, each once.
-#[derive(Default)]
-pub(crate) struct Problems {
+/// The diagnostics of one text, each once, and the budget for reading it.
+pub(crate) struct Problems<'b> {
     pub(crate) errors: Vec<Diagnostic>,
     pub(crate) warnings: Vec<Diagnostic>,
+    budget: &'b Budget<'b>,
+    stopped: Cell<Option<Stop>>,
 }
 
-impl Problems {
+impl<'b> Problems<'b> {
+    pub(crate) fn new(budget: &'b Budget<'b>) -> Self {
+        Self {
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            budget,
+            stopped: Cell::new(None),
+        }
+    }
+
+    /// An empty list with the same budget.
+    pub(crate) fn fresh(&self) -> Self {
+        Self::new(self.budget)
+    }
+
+    /// Counts work. The error at a limit only ends the reading, and is never shown.
+    pub(crate) fn spend(&self, work: usize) -> Outcome<()> {
+        let stopped = self.stopped.get().or_else(|| self.budget.spend(work).err());
+        self.stopped.set(stopped);
+        stopped.map_or(Ok(()), |_| Err(Diagnostic::error(None, "")))
+    }
+
+    /// What was read, unless there was an error or a limit was reached.
+    pub(crate) fn finish<T>(&mut self, source: &Source, value: Option<T>) -> Result<T, Rejected> {
+        self.errors.sort_by_key(|error| error.span);
+        self.warnings.sort_by_key(|warning| warning.span);
+        match (self.stopped.get(), value) {
+            (Some(stop), _) => Err(Rejected::stopped(source.clone(), stop)),
+            (None, Some(value)) if self.errors.is_empty() => Ok(value),
+            (None, _) => Err(Rejected::new(
+                source.clone(),
+                std::mem::take(&mut self.errors),
+            )),
+        }
+    }
+
     pub(crate) fn add(&mut self, new: Diagnostic) {
         let list = match new.severity {
             Severity::Error => &mut self.errors,
@@ -113,9 +155,9 @@ impl Problems {
         outcome.map_err(|error| self.add(error)).ok()
     }
 
-    /// Whether there are so many errors that looking for more is a waste.
+    /// Whether looking for more errors is a waste: there are too many, or a limit was reached.
     pub(crate) fn is_full(&self) -> bool {
-        self.errors.len() >= limits::DIAGNOSTICS
+        self.errors.len() >= limits::DIAGNOSTICS || self.spend(1).is_err()
     }
 
     /// Whether another warning would be kept.
@@ -131,6 +173,28 @@ pub struct Rejected {
     pub source: Source,
     /// At least one error, in the order of the file.
     pub diagnostics: Vec<Diagnostic>,
+    /// If the text may be sound, and a limit ended the reading, which one.
+    pub stopped: Option<Stop>,
+}
+
+impl Rejected {
+    /// A text with errors.
+    pub fn new(source: Source, diagnostics: Vec<Diagnostic>) -> Self {
+        Self {
+            source,
+            diagnostics,
+            stopped: None,
+        }
+    }
+
+    /// A text that could not be read within the limits.
+    pub fn stopped(source: Source, stop: Stop) -> Self {
+        let error = Diagnostic::error(None, "the model did not load within the limits");
+        Self {
+            stopped: Some(stop),
+            ..Self::new(source, vec![error])
+        }
+    }
 }
 
 impl std::fmt::Display for Rejected {

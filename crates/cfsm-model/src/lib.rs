@@ -34,6 +34,7 @@ pub use ids::{
     ActionId, ChannelId, ClockId, MachineId, MessageId, PropertyId, StateId, TransitionId,
     VariableId,
 };
+pub use limits::MACHINES as MOST_MACHINES;
 pub use logic::{Fairness, Logic};
 pub use matcher::Matcher;
 pub use model::{
@@ -45,23 +46,40 @@ pub use source::{Position, Source, Span};
 pub use suggest::closest;
 pub use time::{Clock, ClockBound, Linear, MOST_FREE, Timing};
 
+use cfsm_graph::{Budget, Limits, Progress};
+
+use diagnostic::Problems;
+
 /// Reads and checks a model. A rejection holds all the errors that could be found in one pass.
 pub fn load(source: Source, overrides: &Overrides) -> Result<Model, Rejected> {
-    let mut problems = diagnostic::Problems::default();
+    unlimited(|budget| load_within(source, overrides, budget))
+}
+
+/// Like [`load`], within a budget.
+pub fn load_within(
+    source: Source,
+    overrides: &Overrides,
+    budget: &Budget,
+) -> Result<Model, Rejected> {
+    let mut problems = Problems::new(budget);
     let draft = format::read(&source, &mut problems);
     let model = draft.map(|draft| build::build(&draft, source.clone(), overrides, &mut problems));
-    problems.errors.sort_by_key(|error| error.span);
-    problems.warnings.sort_by_key(|warning| warning.span);
-    match model {
-        Some(model) if problems.errors.is_empty() => Ok(Model {
-            warnings: problems.warnings,
-            ..model
-        }),
-        _ => Err(Rejected {
-            source,
-            diagnostics: problems.errors,
-        }),
-    }
+    let model = problems.finish(&source, model)?;
+    Ok(Model {
+        warnings: problems.warnings,
+        ..model
+    })
+}
+
+/// The names of the parameters that a text declares, whether or not it loads. They are normalised
+/// as in the model.
+pub fn parameter_names(source: &Source, budget: &Budget) -> Vec<String> {
+    let draft = format::read(source, &mut Problems::new(budget)).unwrap_or_default();
+    draft
+        .parameters
+        .iter()
+        .map(|(name, _)| name.to_string())
+        .collect()
 }
 
 /// Whether a condition holds of a model's parameters, with the overrides applied, and of `bound`.
@@ -69,10 +87,10 @@ pub fn load(source: Source, overrides: &Overrides) -> Result<Model, Rejected> {
 pub fn admits(
     source: &Source,
     overrides: &Overrides,
-    bound: u32,
-    condition: &str,
-) -> Result<bool, Vec<Diagnostic>> {
-    let mut problems = diagnostic::Problems::default();
+    (bound, condition): (u32, &str),
+    budget: &Budget,
+) -> Result<bool, Rejected> {
+    let mut problems = Problems::new(budget);
     let draft = format::read(source, &mut problems);
     let holds = draft.and_then(|draft| {
         build::admits(
@@ -83,5 +101,9 @@ pub fn admits(
             &mut problems,
         )
     });
-    holds.ok_or(problems.errors)
+    problems.finish(source, holds)
+}
+
+fn unlimited<T>(work: impl FnOnce(&Budget) -> T) -> T {
+    work(&Budget::new(&Limits::default(), &Progress::default()))
 }

@@ -7,7 +7,8 @@ pub(crate) const NESTING: usize = 32;
 pub(crate) const EXPANDED_BYTES: usize = 64 << 20;
 /// Of brackets and operators in one expression or pattern.
 pub(crate) const EXPRESSION_DEPTH: usize = 100;
-pub(crate) const MACHINES: usize = 4096;
+/// The most machines in a model.
+pub const MACHINES: usize = 4096;
 pub(crate) const CHANNELS: usize = 65_536;
 /// Variables, with arrays counted in full.
 pub(crate) const VARIABLES: usize = 65_536;
@@ -24,6 +25,8 @@ pub(crate) const PATTERN_NAMES: usize = 1000;
 pub(crate) const PATTERN_STATES: usize = 10_000;
 /// Different actions and conditions in one `ltl` formula, and its `G`, `F`, `X`, `U` and `R`.
 pub(crate) const LTL_ATOMS: usize = 64;
+/// Parts of one `ltl` formula, with `<->` and `W` written out.
+pub(crate) const LTL_TERMS: usize = 1 << 20;
 pub(crate) const LTL_OPERATORS: usize = 63;
 /// Errors, and warnings, that are collected for one file.
 pub(crate) const DIAGNOSTICS: usize = 200;

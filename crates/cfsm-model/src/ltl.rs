@@ -59,6 +59,20 @@ impl Term {
         matches!(self, Self::Next(_) | Self::Until(..) | Self::Release(..))
     }
 
+    /// The same operator on other operands.
+    pub(crate) fn map(self, to: impl Fn(TermId) -> TermId) -> Self {
+        match self {
+            Self::Constant(_) | Self::Atom(_) => self,
+            Self::Not(a) => Self::Not(to(a)),
+            Self::Next(a) => Self::Next(to(a)),
+            Self::And(a, b) => Self::And(to(a), to(b)),
+            Self::Or(a, b) => Self::Or(to(a), to(b)),
+            Self::Implies(a, b) => Self::Implies(to(a), to(b)),
+            Self::Until(a, b) => Self::Until(to(a), to(b)),
+            Self::Release(a, b) => Self::Release(to(a), to(b)),
+        }
+    }
+
     /// Its operands, left to right.
     pub fn parts(self) -> impl Iterator<Item = TermId> {
         let parts = match self {

@@ -315,6 +315,9 @@ pub struct Property {
     pub span: Span,
     /// What it claims.
     pub kind: PropertyKind,
+    /// Of an invariant: if one of these is true in no reachable state, a part of it demands nothing.
+    /// They read no more than the invariant does.
+    pub premises: Vec<Expr>,
 }
 
 /// What a property claims.

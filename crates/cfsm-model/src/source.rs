@@ -76,10 +76,7 @@ impl Source {
     /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
     pub fn read(path: &Path) -> Result<Self, Rejected> {
         let name = path.to_string_lossy();
-        let reject = |text: &str, error| Rejected {
-            source: Self::new(&name, text),
-            diagnostics: vec![error],
-        };
+        let reject = |text: &str, error| Rejected::new(Self::new(&name, text), vec![error]);
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))

@@ -85,6 +85,14 @@ impl ClockBound {
         }
     }
 
+    /// The same, with the bound itself excluded.
+    pub fn strict(self) -> Self {
+        Self {
+            is_strict: true,
+            ..self
+        }
+    }
+
     /// What holds exactly where this does not.
     pub fn negated(self) -> Self {
         Self {

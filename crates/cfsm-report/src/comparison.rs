@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use crate::ccs::limit_remedy;
 use crate::json::{FORMAT, line, stop_name};
+use crate::limits::stop_phrase;
 use crate::page::{FAINT, Page, STRONG, paint};
 use crate::text::extent_figures;
-use crate::verdicts::{self, stop_phrase};
+use crate::verdicts::{self};
 use crate::words::{counted, listed, name, quoted, visible};
 use crate::{CheckSummary, Summary};
 
@@ -32,11 +33,11 @@ pub struct ComparisonFindings<'a> {
 impl ComparisonFindings<'_> {
     /// The verdict, as a plain value.
     pub fn summary(&self) -> Summary {
-        Summary {
-            title: self.subjects.map(Subject::title).join(" and "),
-            source: self.subjects[0].source().clone(),
-            checks: vec![self.check()],
-        }
+        Summary::new(
+            self.subjects.map(Subject::title).join(" and "),
+            self.subjects[0].source(),
+            vec![self.check()],
+        )
     }
 
     fn bound(&self) -> Option<u32> {
@@ -69,7 +70,7 @@ impl ComparisonFindings<'_> {
         }
     }
 
-    fn check(&self) -> CheckSummary {
+    pub(crate) fn check(&self) -> CheckSummary {
         let (found, bound) = (self.comparison, self.bound().unwrap_or_default());
         let finding = match found.verdict {
             Verdict::Proved => self.claim(true),
@@ -85,7 +86,7 @@ impl ComparisonFindings<'_> {
         let remedy = |doubt| match doubt {
             Doubt::Bound => verdicts::bound_remedy(bound, ""),
             Doubt::RangeError => verdicts::RANGE_REMEDY.to_owned(),
-            _ => limit_remedy(found.stopped, &found.extents),
+            _ => limit_remedy(found.stopped, found.limit, &found.extents),
         };
         CheckSummary {
             message: (found.verdict == Verdict::Violated).then(|| self.claim(false)),
@@ -113,7 +114,7 @@ impl ComparisonFindings<'_> {
             page.line(&crate::sweep::duration(elapsed));
         }
         page.blank();
-        verdicts::write_rows(&mut page, std::slice::from_ref(&check));
+        verdicts::write_rows(&mut page, std::slice::from_ref(&check), &[]);
         page.blank();
         if let Some(difference) = &found.difference {
             write_difference(&mut page, difference, found.verdict == Verdict::Violated);
@@ -155,6 +156,10 @@ impl ComparisonFindings<'_> {
 
     /// The report for programs: one object on one line.
     pub fn json(&self) -> String {
+        line(&self.json_value())
+    }
+
+    pub(crate) fn json_value(&self) -> Value {
         let found = self.comparison;
         let systems = (self
             .subjects
@@ -189,11 +194,11 @@ impl ComparisonFindings<'_> {
         for (key, value) in self.check().json().as_object().into_iter().flatten() {
             object[key] = value.clone();
         }
-        line(&object)
+        object
     }
 }
 
-fn write_difference(page: &mut Page, difference: &Difference, is_certain: bool) {
+pub(crate) fn write_difference(page: &mut Page, difference: &Difference, is_certain: bool) {
     let (holder, other) = (LETTERS[difference.holder], LETTERS[1 - difference.holder]);
     let scope = if is_certain {
         ""

@@ -1,6 +1,6 @@
 //! The report for programs: one object on one line. Scripts rely on its keys, so they only grow.
 
-use cfsm_model::{Diagnostic, Model, PropertyKind, Severity, Source, Span, TransitionId};
+use cfsm_model::{Diagnostic, Model, PropertyKind, Rejected, Severity, Source, Span, TransitionId};
 use cfsm_verify::trace::{NamedDefect, NamedStep};
 use cfsm_verify::{Check, Outcome, Stop};
 use serde_json::{Map, Value, json};
@@ -22,7 +22,7 @@ pub fn report_json(findings: &Findings) -> String {
     let checks = report.outcomes.iter();
     let checks = checks.map(|it| (it.check.name(model).to_owned(), outcome(findings, it)));
     let channels = model.channels.iter().zip(&report.channels).map(|(channel, usage)| {
-        json!({"name": channel.name, "peak": usage.peak, "bound_hit": usage.is_cut})
+        json!({"name": channel.name, "peak": usage.peak, "bound_hit": usage.is_cut, "faults": channel.faults.to_string()})
     });
     let never_fired = report.never_fired.iter().map(|&id| transition(model, id));
     let mut object = json!({
@@ -41,6 +41,7 @@ pub fn report_json(findings: &Findings) -> String {
         "depth": report.depth,
         "assumes": Vec::from_iter(findings.rests_on_quiescence().then_some("quiescent")),
         "checks": Map::from_iter(checks),
+        "not_run": Value::from_iter(findings.not_run().into_iter().map(|(check, reason)| json!({"check": check, "reason": reason}))),
         "channels": Value::from_iter(channels),
         "never_fired": Value::from_iter(never_fired),
         "warnings": problems(&model.source, &model.warnings, Severity::Warning),
@@ -59,13 +60,25 @@ pub fn report_json(findings: &Findings) -> String {
 }
 
 /// The report on a model that did not load, or could not be checked.
-pub fn errors_json(source: &Source, diagnostics: &[Diagnostic]) -> String {
-    line(&json!({
+pub fn errors_json(rejected: &Rejected) -> String {
+    let Rejected {
+        source,
+        diagnostics,
+        ..
+    } = rejected;
+    let mut object = json!({
         "format": FORMAT,
         "model": source.name(),
         "errors": problems(source, diagnostics, Severity::Error),
         "warnings": problems(source, diagnostics, Severity::Warning),
-    }))
+    });
+    if let Some(stop) = rejected.stopped {
+        object["verdict"] = json!("unknown");
+        object["complete"] = json!(false);
+        object["stopped"] = json!(stop_name(stop));
+        object["checks"] = json!({});
+    }
+    line(&object)
 }
 
 /// JSON lets some characters stand raw that would steer the terminal it is printed on.
@@ -137,6 +150,9 @@ fn add_counterexample(object: &mut Value, findings: &Findings, outcome: &Outcome
     let story = Story::of(model, found);
     object["message"] = json!(story.headline);
     add_place(object, &model.source, story.marks.first().map(|it| it.0));
+    if let Some(cause) = found.follows_from {
+        object["follows_from"] = json!(cause.name(model));
+    }
     object["defect"] = json!(NamedDefect::new(model, found));
     let file = findings.trace_file(outcome.check, at);
     object["trace_file"] = json!(file.map(|path| path.to_string_lossy()));
@@ -156,7 +172,7 @@ fn add_counterexample(object: &mut Value, findings: &Findings, outcome: &Outcome
 }
 
 fn constraint(model: &Model, constraint: &cfsm_verify::Constraint) -> Value {
-    json!({"formula": crate::time::formula(model, constraint), "exact": constraint.is_sufficient})
+    json!({"formula": crate::time::formula(model, constraint), "exact": constraint.sufficiency == cfsm_verify::Sufficiency::Exact})
 }
 
 pub(crate) fn add_place(object: &mut Value, source: &Source, span: Option<Span>) {

@@ -13,6 +13,8 @@ mod ending;
 mod export;
 mod html;
 mod json;
+mod limits;
+mod notes;
 mod page;
 mod snippet;
 mod stage;
@@ -34,7 +36,8 @@ use cfsm_model::Model;
 use cfsm_verify::{Check, Report};
 
 pub use ccs::{
-    ProcessFindings, ProcessStage, process_sequence, process_states, process_verification_text,
+    ProcessFindings, ProcessStage, ProjectFindings, process_sequence, process_states,
+    process_verification_text,
 };
 pub use ci::CiReport;
 pub use comparison::ComparisonFindings;
@@ -42,13 +45,13 @@ pub use diagnostics::{diagnostics, refusal};
 pub use export::{AutLabels, promela, write_aut, write_labelled_aut};
 pub use html::HtmlReport;
 pub use json::{errors_json, report_json};
+pub use limits::{limit_phrase, stop_error, stop_phrase};
 pub use stage::{Choices, MachineStage, Panel, Place, Stage, Standing, View, verification_text};
 pub use summary::{CheckSummary, Summary};
 pub use sweep::{
     Axis, Figures, Row, Sweep, sweep_csv, sweep_ending, sweep_heading, sweep_html, sweep_line,
 };
 pub use text::{report_text, tally_text};
-pub use verdicts::stop_phrase;
 pub use warnings::report_warnings;
 pub use words::{counted, grouped, visible};
 
@@ -72,16 +75,9 @@ impl Findings<'_> {
         file.map(PathBuf::as_path)
     }
 
-    /// Whether the search saw every run of the model, so that what it never saw never happens.
-    fn saw_everything(&self) -> bool {
-        use cfsm_verify::Verdict::Proved;
-        let mut outcomes = self.report.outcomes.iter();
-        outcomes.any(|outcome| outcome.check == Check::Range && outcome.verdict == Proved)
-    }
-
     /// Words to follow "never", where that is only known of part of the model's runs.
     fn scope(&self) -> String {
-        match (self.saw_everything(), self.report.bound_hit()) {
+        match (self.report.is_exhaustive, self.report.bound_hit()) {
             (true, _) => String::new(),
             (false, true) => format!(" within bound {}", self.report.bound),
             (false, false) => " in this search".to_owned(),

@@ -18,6 +18,32 @@ pub struct Summary {
     pub source: Source,
     /// One for each check that ran.
     pub checks: Vec<CheckSummary>,
+    /// Each check that could not run, and why.
+    pub not_run: Vec<(String, String)>,
+    /// Which channels have which faults, if any has one.
+    pub faults: Option<String>,
+}
+
+impl Summary {
+    /// One with nothing to say but its checks.
+    pub(crate) fn new(title: String, source: &Source, checks: Vec<CheckSummary>) -> Self {
+        Self {
+            title,
+            source: source.clone(),
+            checks,
+            not_run: Vec::new(),
+            faults: None,
+        }
+    }
+
+    /// The worst of the verdicts.
+    pub fn verdict(&self) -> Verdict {
+        self.checks
+            .iter()
+            .map(|check| check.verdict)
+            .max()
+            .unwrap_or(Verdict::Proved)
+    }
 }
 
 /// What one check found.
@@ -35,6 +61,10 @@ pub struct CheckSummary {
     pub message: Option<String>,
     /// Where that defect is.
     pub span: Option<Span>,
+    /// More about it.
+    pub details: Vec<String>,
+    /// Whether another check tells the same defect.
+    pub is_repeat: bool,
     /// The run to it: where each step is written, and what it does.
     pub steps: Vec<(Option<Span>, String)>,
     /// Where the run to it was saved.
@@ -59,6 +89,8 @@ impl CheckSummary {
             },
             message: None,
             span: None,
+            details: Vec::new(),
+            is_repeat: false,
             steps: Vec::new(),
             trace_file: None,
         }
@@ -69,6 +101,7 @@ impl CheckSummary {
         Self {
             span: story.marks.first().map(|mark| mark.0),
             message: Some(story.headline),
+            details: story.details,
             trace_file,
             ..self
         }
@@ -82,7 +115,7 @@ impl CheckSummary {
                 Doubt::Bound => "bound",
                 Doubt::RangeError => "range-error",
                 Doubt::Stopped => "stopped",
-                Doubt::BeyondBound | Doubt::Undecided => "undecided",
+                Doubt::BeyondBound | Doubt::Undecided | Doubt::OtherValues => "undecided",
             });
             object["help"] = json!(self.help);
         }
@@ -94,16 +127,16 @@ impl Findings<'_> {
     /// The verdicts, without the model's ids.
     pub fn summary(&self) -> Summary {
         let checks = self.report.outcomes.iter().map(|outcome| {
-            let story = match outcome.counterexamples.first() {
-                _ if outcome.verdict != Verdict::Violated => return self.verdict_of(outcome),
-                Some(first) => Story::of(self.model, first),
+            let first = outcome.distinct().next();
+            let story = match first {
+                _ if outcome.verdict != Verdict::Violated || outcome.follows_from().is_some() => {
+                    return self.verdict_of(outcome);
+                }
+                Some((_, first)) => Story::of(self.model, first),
                 None => crate::text::absence(self, outcome),
             };
-            let file = self.trace_file(outcome.check, 0);
-            let steps = outcome
-                .counterexamples
-                .first()
-                .map_or(&[][..], |it| &it.run.steps);
+            let file = first.and_then(|(position, _)| self.trace_file(outcome.check, position));
+            let steps = first.map_or(&[][..], |(_, it)| &it.run.steps);
             let steps = steps.iter().map(|step| {
                 (
                     Some(self.model.transitions[step.transition].event_span),
@@ -118,9 +151,13 @@ impl Findings<'_> {
             }
         });
         Summary {
-            title: self.model.source.name().to_owned(),
-            source: self.model.source.clone(),
-            checks: checks.collect(),
+            not_run: self.not_run(),
+            faults: crate::notes::faults(self.model),
+            ..Summary::new(
+                self.model.source.name().to_owned(),
+                &self.model.source,
+                checks.collect(),
+            )
         }
     }
 
@@ -130,8 +167,11 @@ impl Findings<'_> {
             outcome.check.name(self.model),
             verdicts::reason(self, outcome),
         );
-        CheckSummary::new(name, outcome.verdict, finding, |it| {
-            verdicts::remedy(self, it)
-        })
+        CheckSummary {
+            is_repeat: outcome.follows_from().is_some(),
+            ..CheckSummary::new(name, outcome.verdict, finding, |it| {
+                verdicts::remedy(self, it)
+            })
+        }
     }
 }

@@ -8,10 +8,11 @@ use std::time::Duration;
 use cfsm_model::{Fairness, Model, Severity};
 use cfsm_verify::{Check, Extent, Outcome, Report, Verdict};
 
+use crate::limits::stop_phrase;
 use crate::page::{FAINT, Page, STRONG, paint};
 use crate::snippet::Notice;
 use crate::story::{Story, falsehood};
-use crate::verdicts::{self, absences, after, stop_phrase, surely_never};
+use crate::verdicts::{self, absences, after, surely_never};
 use crate::words::{counted, grouped, name, quoted, visible};
 use crate::{Findings, chart, ending};
 
@@ -37,10 +38,15 @@ pub fn report_text(findings: &Findings, width: usize, elapsed: Option<Duration>)
     } else {
         write_peaks(&mut page, findings);
     }
+    if let Some(faults) = crate::notes::faults(findings.model) {
+        page.remark("faults", &faults);
+    }
     if let Some(constraint) = &findings.report.constraint {
-        let condition =
-            crate::time::condition(findings.model, constraint, findings.report.bound_hit());
-        page.remark("constraint", &format!("all these checks hold {condition}"));
+        let verbs = ["all these checks hold", "some check fails"];
+        page.remark(
+            "constraint",
+            &crate::time::condition(findings.model, constraint, verbs),
+        );
     }
     if findings.rests_on_quiescence() {
         page.remark("note", QUIESCENCE);
@@ -63,7 +69,7 @@ pub fn report_text(findings: &Findings, width: usize, elapsed: Option<Duration>)
 
     let violated = findings.report.outcomes.iter();
     let mut violated: Vec<_> = violated
-        .filter(|it| it.verdict == Verdict::Violated)
+        .filter(|it| it.verdict == Verdict::Violated && it.follows_from().is_none())
         .collect();
     // A state that is never entered often just follows from a defect that has a run.
     violated.sort_by_key(|outcome| outcome.counterexamples.is_empty());
@@ -193,8 +199,11 @@ fn write_peaks(page: &mut Page, findings: &Findings) {
 
 fn write_violation(page: &mut Page, findings: &Findings, outcome: &Outcome) {
     let model = findings.model;
-    let first = outcome.counterexamples.first();
-    let story = first.map_or_else(|| absence(findings, outcome), |it| Story::of(model, it));
+    let first = outcome.distinct().next();
+    let story = first.map_or_else(
+        || absence(findings, outcome),
+        |(_, it)| Story::of(model, it),
+    );
     let is_built_in = !matches!(outcome.check, Check::Property(_));
     let notice = Notice {
         severity: Severity::Error,
@@ -204,7 +213,9 @@ fn write_violation(page: &mut Page, findings: &Findings, outcome: &Outcome) {
         help: None,
     };
     notice.write(page, &model.source);
-    let Some(first) = first else { return };
+    let Some((position, first)) = first else {
+        return;
+    };
 
     page.blank();
     chart::write(page, model, &first.run, first.loop_start());
@@ -217,7 +228,7 @@ fn write_violation(page: &mut Page, findings: &Findings, outcome: &Outcome) {
     }
     page.blank();
     ending::write(page, model, &first.run.end);
-    if let Some(file) = findings.trace_file(outcome.check, 0) {
+    if let Some(file) = findings.trace_file(outcome.check, position) {
         write_replay_command(page, file);
     }
     write_others(page, findings, outcome);
@@ -247,8 +258,8 @@ fn write_trace_file(page: &mut Page, lead: &str, findings: &Findings, check: Che
 }
 
 fn write_others(page: &mut Page, findings: &Findings, outcome: &Outcome) {
-    let others = outcome.counterexamples.iter().enumerate().skip(1);
-    let hidden = others.len().saturating_sub(MOST_OTHERS);
+    let others = outcome.distinct().skip(1);
+    let hidden = others.clone().count().saturating_sub(MOST_OTHERS);
     page.blank();
     for (position, other) in others.take(MOST_OTHERS) {
         let headline = Story::of(findings.model, other).headline;
@@ -277,7 +288,7 @@ pub(crate) fn absence(findings: &Findings, outcome: &Outcome) -> Story {
     let model = findings.model;
     if outcome.has_long_run {
         let check = quoted(outcome.check.name(model));
-        let why = "has over a million steps, or does not fit in memory";
+        let why = "has over a million steps, or cannot be written out within the limits";
         return Story {
             headline: format!("{check} is violated by a run that {why}"),
             ..Story::default()
@@ -288,8 +299,13 @@ pub(crate) fn absence(findings: &Findings, outcome: &Outcome) -> Story {
         if property.kind.is_temporal() {
             return falsehood(model, id);
         }
+        let values = if outcome.constraint.is_some() {
+            "for some values, "
+        } else {
+            ""
+        };
         return Story {
-            headline: format!("no run reaches {}", quoted(&property.name)),
+            headline: format!("{values}no run reaches {}", quoted(&property.name)),
             marks: vec![(property.span, "false in every reachable state".into())],
             ..Story::default()
         };

@@ -1,10 +1,12 @@
 //! Times, clocks and constraints on free parameters, in words.
 
-use cfsm_model::{ClockBound, Model};
-use cfsm_verify::{Clocks, Constraint, Snapshot, Time};
+use cfsm_model::{ClockBound, MachineId, Model, StateId};
+use cfsm_verify::{Clocks, Constraint, Snapshot, Sufficiency, Time};
 
 use crate::story::Story;
-use crate::words::{listed, name, whereabouts};
+use crate::words::{listed, name, quoted, whereabouts};
+
+const WAY_OUT: &str = "a state with a deadline needs a way out that is enabled by then";
 
 /// `3`, `2.5` or `1/3`.
 pub(crate) fn number(time: &Time) -> String {
@@ -87,19 +89,55 @@ pub(crate) fn formula(model: &Model, constraint: &Constraint) -> String {
         .join(" and ")
 }
 
-/// What follows "it holds" or "all hold".
-pub(crate) fn condition(model: &Model, constraint: &Constraint, is_bounded: bool) -> String {
-    let scope = if is_bounded { ", within the bound" } else { "" };
-    match constraint.is_sufficient {
+/// What a constraint says of a check or of several, with the verbs for them.
+pub(crate) fn condition(
+    model: &Model,
+    constraint: &Constraint,
+    [holds, fails]: [&str; 2],
+) -> String {
+    let formula = formula(model, constraint);
+    match constraint.sufficiency {
         _ if constraint.clauses.iter().any(Vec::is_empty) => {
-            "for none of the assumed values".to_owned()
+            format!("{holds} for none of the assumed values")
         }
-        true => format!("exactly when {}{scope}", formula(model, constraint)),
-        false => format!("at most when {}", formula(model, constraint)),
+        Sufficiency::Exact => format!("{holds} exactly when {formula}"),
+        Sufficiency::WithinBound => {
+            format!("{fails} unless {formula}; even then it is undecided beyond the bound")
+        }
+        Sufficiency::Unknown => format!("{fails} unless {formula}, and may fail even then"),
     }
 }
 
-pub(crate) fn timelock(model: &Model, end: &Snapshot) -> Story {
+/// Time that goes on for a while, and never gets past `horizon`.
+fn convergence(model: &Model, horizon: &Time, deadlines: &[(MachineId, StateId)]) -> Story {
+    let states = || {
+        deadlines
+            .iter()
+            .map(|&(id, state)| (&model.machines[id], &model.machines[id].states[state]))
+    };
+    let who = listed(
+        states()
+            .map(|(machine, state)| format!("{} in {}", name(&machine.name), quoted(&state.name))),
+        "and",
+        3,
+    );
+    Story {
+        headline: format!("time never gets past {}: the deadline of {who} cannot be met", number(horizon)),
+        marks: states().filter_map(|(_, state)| Some((state.deadline_span?, "this runs out".to_owned()))).collect(),
+        details: vec!["Whatever steps follow, the time stays short of that deadline. Other checks may hold only for that reason.".to_owned()],
+        help: Some(WAY_OUT.to_owned()),
+    }
+}
+
+pub(crate) fn timelock(
+    model: &Model,
+    end: &Snapshot,
+    horizon: Option<&Time>,
+    deadlines: &[(MachineId, StateId)],
+) -> Story {
+    if let Some(horizon) = horizon {
+        return convergence(model, horizon, deadlines);
+    }
     let Some(clocks) = &end.clocks else {
         return Story::default();
     };
@@ -126,10 +164,7 @@ pub(crate) fn timelock(model: &Model, end: &Snapshot) -> Story {
             "urgent steps never end".to_owned(),
             "some step on their cycle should not be `urgent`",
         ),
-        false => (
-            format!("the deadline of {who} cannot be met"),
-            "a state with a deadline needs a way out that is enabled by then",
-        ),
+        false => (format!("the deadline of {who} cannot be met"), WAY_OUT),
     };
     Story {
         headline: format!("time stops at {}: {headline}", number(&clocks.now)),

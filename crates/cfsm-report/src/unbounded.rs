@@ -6,8 +6,8 @@ use cfsm_verify::{Method, Reached, Setback};
 use serde_json::{Map, Value, json};
 
 use crate::ending;
+use crate::limits::stop_phrase;
 use crate::page::{FAINT, Page, STRONG, paint};
-use crate::verdicts::stop_phrase;
 use crate::words::{counted, name, visible};
 
 pub(crate) fn method_phrase(method: Method) -> String {

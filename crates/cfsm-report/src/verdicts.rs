@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use cfsm_model::{Fairness, Model, PropertyKind};
-use cfsm_verify::{Check, Doubt, NeverEntered, Outcome, Stop, Verdict};
+use cfsm_verify::{Check, Doubt, NeverEntered, Outcome, Verdict};
 use unicode_width::UnicodeWidthStr;
 
+use crate::limits::{limit_phrase, stop_phrase, stop_remedy};
 use crate::page::{BAD, DOUBTFUL, GOOD, Page, paint};
 use crate::time::condition;
 use crate::unbounded::{method_phrase, setbacks_phrase};
@@ -32,19 +33,35 @@ pub(crate) fn write_table(page: &mut Page, findings: &Findings) {
     write_rows(
         page,
         &Vec::from_iter(outcomes.map(|it| findings.verdict_of(it))),
+        &findings.not_run(),
     );
 }
 
-pub(crate) fn write_rows(page: &mut Page, outcomes: &[CheckSummary]) {
-    let title = |outcome: &CheckSummary| name(&outcome.name);
-    let widths = outcomes.iter().map(|outcome| title(outcome).width());
-    let column = widths.max().unwrap_or(0).min(WIDEST_NAME);
-    for outcome in outcomes {
-        let (style, sign) = sign(outcome.verdict);
-        let verdict = paint(style, &padded(outcome.verdict.name(), 8));
-        let title = padded(&title(outcome), column);
+/// The verdicts, and then each check that could not run with the reason.
+pub(crate) fn write_rows(page: &mut Page, outcomes: &[CheckSummary], not_run: &[(String, String)]) {
+    let ran = outcomes.iter().map(|it| {
+        (
+            sign(it.verdict),
+            name(&it.name),
+            it.verdict.name(),
+            &it.finding,
+        )
+    });
+    let rows = ran.chain(
+        not_run
+            .iter()
+            .map(|(check, why)| ((DOUBTFUL, "-"), name(check), "not run", why)),
+    );
+    let rows = Vec::from_iter(rows);
+    let column = rows
+        .iter()
+        .map(|row| row.1.width())
+        .max()
+        .unwrap_or(0)
+        .min(WIDEST_NAME);
+    for ((style, sign), title, verdict, reason) in rows {
+        let (title, verdict) = (padded(&title, column), paint(style, &padded(verdict, 8)));
         let lead = format!("  {} {title}  {verdict}  ", paint(style, sign));
-        let reason = &outcome.finding;
         if textwrap::core::display_width(&lead) + NARROWEST_REASON <= page.width {
             page.paragraph(&lead, reason);
         } else {
@@ -65,9 +82,10 @@ pub(crate) fn advice(findings: &Findings) -> Vec<String> {
     let mut advice: Vec<_> = doubts.into_iter().map(|it| remedy(findings, it)).collect();
     advice.dedup();
     if report.verdict() == Verdict::Bounded {
-        advice.push(
-            "`--unbounded` tries to turn `bounded` into a proof for every channel size".into(),
-        );
+        advice.push(match report.tried_unbounded {
+            true => "no method ruled out starvation beyond the bound; `--check all` tries longer, and then calls it `unknown`".into(),
+            false => "`--unbounded` tries to turn `bounded` into a proof for every channel size".into(),
+        });
     }
     advice
 }
@@ -78,11 +96,17 @@ pub(crate) fn remedy(findings: &Findings, doubt: Doubt) -> String {
     match (doubt, report.stopped) {
         (Doubt::Bound, _) => bound_remedy(report.bound, " or `--unbounded`"),
         (Doubt::BeyondBound | Doubt::Undecided, _) => format!(
-            "no method decided for every channel size: {}. A longer `--timeout` may help, and a `capacity` on each channel makes the model finite",
-            setbacks_phrase(model, &report.setbacks)
+            "no method decided for every channel size: {}{}. A longer `--timeout` may help, and a `capacity` on each channel makes the model finite",
+            setbacks_phrase(model, &report.setbacks),
+            report
+                .limit
+                .map_or(String::new(), |limit| format!(" ({})", limit_phrase(limit)))
         ),
         (Doubt::RangeError, _) => RANGE_REMEDY.into(),
-        (_, stop) => stop_remedy(stop, smaller),
+        (Doubt::OtherValues, _) => {
+            "narrow `--assume` down, or fix the parameters with `--set`".into()
+        }
+        (Doubt::Stopped, stop) => stop_remedy(stop, report.limit, smaller),
     }
 }
 
@@ -96,38 +120,13 @@ pub(crate) fn bound_remedy(bound: u32, alternative: &str) -> String {
     )
 }
 
-/// `smaller` says how to make the search smaller instead.
-pub(crate) fn stop_remedy(stop: Option<Stop>, smaller: &str) -> String {
-    match stop {
-        Some(Stop::States) => format!("raise `--max-states`, {smaller}"),
-        Some(Stop::Memory) => format!("raise `--max-memory` if there is more, {smaller}"),
-        Some(Stop::Time) => format!("raise `--timeout`, {smaller}"),
-        Some(Stop::Numbers) => "use smaller constants, or fewer free parameters".into(),
-        Some(Stop::FailFast) => "leave out `--fail-fast` to get every verdict".into(),
-        Some(Stop::Interrupted) | None => format!("let the check run to its end, {smaller}"),
-    }
-}
-
-/// How a search ended, as words that can follow its subject.
-pub fn stop_phrase(stop: Stop) -> &'static str {
-    match stop {
-        Stop::States => "stopped at the state limit",
-        Stop::Memory => "stopped at the memory limit",
-        Stop::Time => "stopped at the time limit",
-        Stop::Interrupted => "stopped by an interrupt",
-        Stop::Numbers => "stopped at numbers too large for exact arithmetic",
-        Stop::FailFast => "stopped at the first violation",
-    }
-}
-
 /// A verdict in a few words.
 pub(crate) fn reason(findings: &Findings, outcome: &Outcome) -> String {
     let method = outcome.method.map(method_phrase);
-    let is_bounded = findings.report.bound_hit();
     let condition = outcome
         .constraint
         .as_ref()
-        .map(|it| format!("and holds {}", condition(findings.model, it, is_bounded)));
+        .map(|it| format!("and {}", condition(findings.model, it, ["holds", "fails"])));
     [finding(findings, outcome)]
         .into_iter()
         .chain(method)
@@ -148,6 +147,9 @@ fn finding(findings: &Findings, outcome: &Outcome) -> String {
             success(model, outcome, &format!(" {within}")) + ", and undecided beyond"
         }
         Verdict::Unknown(Doubt::Undecided) => "undecided".into(),
+        Verdict::Unknown(Doubt::OtherValues) => {
+            "not shown to be reached for all assumed values".into()
+        }
         Verdict::Unknown(Doubt::RangeError) => "a range error hides some states".into(),
         Verdict::Unknown(Doubt::Bound) => match outcome.check {
             Check::NonExecutable => {
@@ -212,6 +214,7 @@ fn success(model: &Model, outcome: &Outcome, scope: &str) -> String {
         }
         (_, Some(run)) => format!("reached {}", after(run.steps.len())),
         (Check::NonExecutable, _) => "every state is entered".into(),
+        (Check::Deadlock, _) => format!("no machine waits only for stopped ones{scope}"),
         (Check::Overflow, _) => "no channel outgrows the bound".into(),
         (Check::Range, _) => format!("no error{scope}"),
         (Check::Property(_), _) if outcome.holds_emptily => "holds, but emptily".into(),
@@ -228,8 +231,13 @@ fn success(model: &Model, outcome: &Outcome, scope: &str) -> String {
 }
 
 fn violation(findings: &Findings, outcome: &Outcome) -> String {
-    let Some((first, others)) = outcome.counterexamples.split_first() else {
+    let mut distinct = outcome.distinct().map(|(_, found)| found);
+    let Some(first) = distinct.next() else {
         return match outcome.check {
+            _ if let Some(cause) = outcome.follows_from() => format!(
+                "follows from the {}",
+                cause.name(findings.model).replace('-', " ")
+            ),
             _ if outcome.has_long_run => "found by a run too long to show".into(),
             Check::NonExecutable => absences(
                 findings.model,
@@ -237,11 +245,12 @@ fn violation(findings: &Findings, outcome: &Outcome) -> String {
                 "never enters",
             ),
             check if is_temporal(findings.model, check) => "false at the start".into(),
+            _ if outcome.constraint.is_some() => "not always reached".into(),
             _ => "no run reaches it".into(),
         };
     };
     let found = found_phrase(first.run.steps.len(), first.loop_start());
-    match (others.len(), outcome.has_more) {
+    match (distinct.count(), outcome.has_more) {
         (0, false) => found,
         (more, false) => format!("{found}, and {more} more"),
         (more, true) => format!("{found}, and over {more} more"),
@@ -265,7 +274,7 @@ pub(crate) fn after(steps: usize) -> String {
 /// The states of a violated `non-executable` that no wider search could enter.
 pub(crate) fn surely_never(findings: &Findings, outcome: &Outcome) -> Vec<NeverEntered> {
     let mut states = outcome.never_entered.clone();
-    if !findings.saw_everything() && states.iter().any(|it| it.is_disconnected) {
+    if !findings.report.is_exhaustive && states.iter().any(|it| it.is_disconnected) {
         states.retain(|it| it.is_disconnected);
     }
     states

@@ -1,8 +1,10 @@
 //! What can be wrong at the end of a run. The run's last state says where each machine is.
 
-use cfsm_model::{ChannelId, MachineId, MonitorState, PropertyId, RangeError, TransitionId, hml};
+use cfsm_model::{
+    ChannelId, MachineId, MonitorState, PropertyId, RangeError, StateId, TransitionId, hml,
+};
 
-use crate::Letter;
+use crate::{Letter, Time};
 
 /// One thing that is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,8 +56,13 @@ pub enum Defect {
         /// The state of its monitor before that step, which says what was expected.
         before: MonitorState,
     },
-    /// Time can never pass again.
-    Timelock,
+    /// No run lets time go on for ever.
+    Timelock {
+        /// The moment that time never gets past. `None` when it has stopped already.
+        horizon: Option<Time>,
+        /// The states whose deadlines run out at that moment.
+        deadlines: Vec<(MachineId, StateId)>,
+    },
     /// The run ends in a loop with no action.
     Livelock {
         /// The number of steps before the loop. The run's end is also the state after these.
@@ -65,7 +72,14 @@ pub enum Defect {
         can_escape: Option<bool>,
     },
     /// Something will never happen again, whatever the run does next.
-    Starvation(Starved),
+    Starvation {
+        /// What is left behind.
+        starved: Starved,
+        /// The transitions that wait for `quiescent` in vain.
+        masked_timers: Vec<TransitionId>,
+        /// If there are any, the machines that keep moving, and so mask them.
+        busy: Vec<MachineId>,
+    },
     /// The run explains why an `hml` formula is false.
     Hml {
         /// The property.
@@ -116,7 +130,7 @@ pub enum Refusal {
 }
 
 /// What starves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Starved {
     /// A machine that is not in a final state never moves again.
     Machine(MachineId),

@@ -1,5 +1,6 @@
 //! The bits that each question about a state depends on, so that a search can remember answers.
 
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::{ChannelId, Expr, MachineId, PropertyId, PropertyKind, StateId, VariableId};
 use index_vec::{IndexVec, index_vec};
 
@@ -76,7 +77,7 @@ impl<'s> Footprints<'s> {
     }
 
     /// The questions about each machine. Those about properties belong to none.
-    pub fn agendas(&self) -> IndexVec<MachineId, Agenda> {
+    pub fn agendas(&self, budget: &Budget) -> Result<IndexVec<MachineId, Agenda>, Stop> {
         let (system, model) = (self.system, self.system.model);
         let mut agendas: IndexVec<MachineId, Agenda> = IndexVec::new();
         for (machine, &control) in model.machines.iter().zip(&system.layout.controls) {
@@ -85,11 +86,13 @@ impl<'s> Footprints<'s> {
                 states.map(|state| system.moves_of(&state.outgoing).map(Question::Move));
             let questions = questions.map(Iterator::collect).collect();
             agendas.push(Agenda { control, questions });
+            budget.poll()?;
         }
         for (id, channel) in model.channels.iter_enumerated() {
+            budget.poll()?;
             if let Some(&judge) = channel.receivers.first().or(channel.senders.first()) {
                 for (state, questions) in agendas[judge].questions.iter_mut_enumerated() {
-                    if !system.outlooks.reads_all(id, state) {
+                    if !system.outlooks.reads_all(model, id, state) {
                         questions.push(Question::Unreadable(id));
                     }
                 }
@@ -101,7 +104,7 @@ impl<'s> Footprints<'s> {
                 }
             }
         }
-        agendas
+        Ok(agendas)
     }
 
     /// Adds a question's view to `view`, and the other bits that it may change to `reach`.

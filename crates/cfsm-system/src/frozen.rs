@@ -1,10 +1,11 @@
 //! Machines that will never move again, and the defects that this makes.
 
-use cfsm_model::{ChannelId, MachineId, TransitionId};
+use cfsm_model::{ChannelId, MachineId, Transition, TransitionId};
 use index_vec::{IndexVec, index_vec};
 use petgraph::unionfind::UnionFind;
 
 use crate::access::Place;
+use crate::intake::rivals;
 use crate::outlook::{is_shut, own_parts};
 use crate::{Attempt, Defect, Move, Refusal, Scratch, Stuck, System};
 
@@ -33,13 +34,25 @@ fn close(members: &mut Machines, blockages: &IndexVec<MachineId, Blockage>) {
 }
 
 impl System<'_> {
-    /// Whether only the machine itself could ever make the move's guard true.
-    fn is_move_shut(&self, state: &[u64], tried: Move) -> bool {
-        let parts = own_parts(self.model, &self.model.transitions[tried.transition]);
+    /// Whether only the machine itself could ever make the guard true.
+    fn is_shut(&self, state: &[u64], transition: &Transition) -> bool {
+        let parts = own_parts(self.model, transition);
         is_shut(
             parts.filter(|part| !part.reads_message()),
             self.world(state),
         )
+    }
+
+    /// Shows `visit` the machines that can change a guard, which its own variables cannot.
+    fn each_guard_writer(&self, transition: &Transition, visit: &mut impl FnMut(MachineId)) {
+        for part in &transition.guard {
+            Place::each_in(part, |place| {
+                let is_own = matches!(place, Place::Variable(id) if self.model.variables[id].owner == Some(transition.machine));
+                if !is_own {
+                    self.accesses.each_writer(self.model, place, &mut *visit);
+                }
+            });
+        }
     }
 
     /// Shows `visit` the machines that could let a move fire, which cannot now.
@@ -50,17 +63,12 @@ impl System<'_> {
         is_held: bool,
         mut visit: impl FnMut(MachineId),
     ) {
-        if self.is_move_shut(state, tried) {
+        if self.is_shut(state, &self.model.transitions[tried.transition]) {
             return;
         }
         let model = self.model;
         let transition = &model.transitions[tried.transition];
-        for part in &transition.guard {
-            Place::each_in(part, |place| match place {
-                Place::Variable(id) if model.variables[id].owner == Some(transition.machine) => {}
-                _ => self.accesses.each_writer(model, place, &mut visit),
-            });
-        }
+        self.each_guard_writer(transition, &mut visit);
         if let Some(input) = tried.input {
             let (channel, is_empty) = (&model.channels[input], self.length(state, input) == 0);
             if is_empty || channel.faults.reorder {
@@ -102,15 +110,39 @@ impl System<'_> {
             {
                 let is_held = blockage.held.binary_search(&tried.transition).is_ok();
                 self.each_awaited(state, tried, is_held, |id| blockage.waits_for.push(id));
-                if !self.is_move_shut(state, tried) {
+                if !self.is_shut(state, &self.model.transitions[tried.transition]) {
                     let input = tried.input.filter(|&id| self.length(state, id) > 0);
                     blockage.heard.extend(input);
+                    // A `+*` gives way even to a receive that it is too late for, until its guard changes.
+                    let transition = &self.model.transitions[tried.transition];
+                    for (_, rival) in input
+                        .into_iter()
+                        .flat_map(|id| rivals(self.model, transition, id))
+                    {
+                        if !self.is_shut(state, rival) {
+                            self.each_guard_writer(rival, &mut |id| blockage.waits_for.push(id));
+                        }
+                    }
                 }
             }
             blockage.waits_for.sort_unstable();
             blockage.waits_for.dedup();
         }
         (is_blocked, blockages)
+    }
+
+    /// Each blocked machine, with each machine that it waits for.
+    pub(crate) fn waits(
+        &self,
+        state: &[u64],
+    ) -> impl Iterator<Item = (MachineId, MachineId)> + use<> {
+        let blockages = self.blockages(state, &|_| false).1.into_iter_enumerated();
+        blockages.flat_map(|(waiter, blockage)| {
+            blockage
+                .waits_for
+                .into_iter()
+                .map(move |awaited| (waiter, awaited))
+        })
     }
 
     /// The unspecified receptions and the deadlocks of a state. Machines that are stuck for

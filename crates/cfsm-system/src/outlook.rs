@@ -1,7 +1,7 @@
 //! Unreadable messages: those for which no receiver's own graph leads to a receive that fits.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ahash::AHashMap;
 use cfsm_model::{
@@ -28,22 +28,26 @@ struct Outlook {
     reads_all: bool,
 }
 
-/// For each channel and each of its receivers, the outlook from every control state.
+/// For each channel and each of its receivers, the outlook from every control state. A channel's
+/// are worked out when they are first needed.
 #[derive(Debug)]
-pub(crate) struct Outlooks(IndexVec<ChannelId, Vec<IndexVec<StateId, Arc<Outlook>>>>);
+pub(crate) struct Outlooks(IndexVec<ChannelId, OnceLock<Vec<ByState>>>);
+
+type ByState = IndexVec<StateId, Arc<Outlook>>;
 
 impl Outlooks {
     pub(crate) fn new(model: &Model) -> Self {
-        let of_channel = |channel: ChannelId| {
-            let receivers = model.channels[channel].receivers.iter();
-            receivers.map(|&to| outlooks(model, to, channel)).collect()
-        };
-        Self(model.channels.indices().map(of_channel).collect())
+        Self(model.channels.iter().map(|_| OnceLock::new()).collect())
+    }
+
+    fn of(&self, model: &Model, channel: ChannelId) -> &[ByState] {
+        let receivers = model.channels[channel].receivers.iter();
+        self.0[channel].get_or_init(|| receivers.map(|&to| outlooks(model, to, channel)).collect())
     }
 
     /// Whether the channel's first receiver, in this state, is sure to read any letter.
-    pub(crate) fn reads_all(&self, channel: ChannelId, state: StateId) -> bool {
-        let first = self.0[channel].first();
+    pub(crate) fn reads_all(&self, model: &Model, channel: ChannelId, state: StateId) -> bool {
+        let first = self.of(model, channel).first();
         first.is_some_and(|outlooks| outlooks[state].reads_all)
     }
 }
@@ -218,7 +222,7 @@ impl System<'_> {
         let (_, code) = offered.find(|&(_, code)| {
             let message = alphabet.decode(code, &mut scratch.received);
             let world = self.world(state).receiving(&scratch.received);
-            let mut outlooks = receivers.iter().zip(&self.outlooks.0[channel]);
+            let mut outlooks = receivers.iter().zip(self.outlooks.of(self.model, channel));
             !outlooks.any(|(&to, of)| of[self.control(state, to)].reads(self.model, message, world))
         })?;
         Some(alphabet.letter(code))

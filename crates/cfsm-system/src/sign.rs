@@ -22,7 +22,7 @@ pub enum Sign {
     PropertyRange(PropertyId),
     /// An `invariant` is false, or an `order` is broken.
     Broken(PropertyId),
-    /// Time can never pass again.
+    /// No run lets time go on for ever.
     Timelock,
     /// A `reachable` is true.
     Met(PropertyId),
@@ -43,6 +43,18 @@ impl System<'_> {
     /// Whether a condition is true in a state.
     pub fn satisfies(&self, state: &[u64], condition: &Expr) -> Result<bool, RangeError> {
         condition.holds(&self.world(state))
+    }
+
+    /// The numbers of the property's premises that are true in a state.
+    pub fn true_premises(
+        &self,
+        state: &[u64],
+        property: PropertyId,
+    ) -> impl Iterator<Item = usize> {
+        let premises = self.model.properties[property].premises.iter().enumerate();
+        premises.filter_map(move |(number, premise)| {
+            (self.satisfies(state, premise) == Ok(true)).then_some(number)
+        })
     }
 
     /// What a state shows about a watched property.
@@ -92,7 +104,7 @@ impl System<'_> {
                 ref letter,
                 ..
             } => self.reception_sign(state, channel, letter.message),
-            Defect::Timelock => Sign::Timelock,
+            Defect::Timelock { .. } => Sign::Timelock,
             Defect::Overflow { channel, .. } => Sign::Overflow(channel),
             Defect::Range { transition, .. } => {
                 Sign::Range(self.model.transitions[transition].span)
@@ -102,7 +114,7 @@ impl System<'_> {
                 Sign::Broken(property)
             }
             Defect::Livelock { .. }
-            | Defect::Starvation(_)
+            | Defect::Starvation { .. }
             | Defect::Hml { .. }
             | Defect::Ltl { .. } => return Vec::new(),
         }]

@@ -173,6 +173,12 @@ impl<'m> System<'m> {
             .then_some(())
     }
 
+    /// Takes the newest message out of a channel that has one.
+    pub fn drop_last(&self, state: &mut [u64], channel: ChannelId) {
+        let queue = &self.layout.queues[channel];
+        queue.remove(state, queue.len(state) - 1);
+    }
+
     /// How far the run has come in the pattern of a watched `order` property.
     pub fn monitor(&self, state: &[u64], property: PropertyId) -> MonitorState {
         MonitorState::from_raw(self.layout.monitors[property].get(state))

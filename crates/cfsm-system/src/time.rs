@@ -1,6 +1,5 @@
 //! Time in one run: exact moments, and what can happen at them.
 
-use std::collections::HashSet;
 use std::ops::Bound;
 
 use cfsm_model::{ClockBound, ClockId, Linear, Model, TransitionId};
@@ -12,9 +11,6 @@ use crate::{Attempt, Defect, System};
 
 /// A moment, a delay or the value of a free parameter.
 pub type Time = BigRational;
-
-/// The most states that are searched for a way out of an instant.
-const MOST_IN_AN_INSTANT: usize = 1_000_000;
 
 /// When a step happens.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -188,25 +184,14 @@ impl System<'_> {
         machines.flat_map(|(id, machine)| &machine.states[self.control(state, id)].deadline)
     }
 
-    /// What the clocks have to meet for an outcome to occur. A step that is not taken breaks no deadline.
-    fn requirements(&self, transition: TransitionId, is_taken: bool) -> Vec<ClockBound> {
-        let transition = &self.model.transitions[transition];
-        if is_taken {
-            self.model.enabling(transition)
-        } else {
-            transition.timing.guard.clone()
-        }
-    }
-
     /// The times, from now on, up to which the state can last.
     pub fn stay(&self, state: &[u64], clocks: &Clocks) -> Window {
         let mut is_urgent = false;
         self.attempt_all(state, |tried, attempt| {
-            is_urgent |= self.model.transitions[tried.transition].timing.is_urgent
+            let transition = &self.model.transitions[tried.transition];
+            is_urgent |= transition.timing.is_urgent
                 && !matches!(attempt, Attempt::Held)
-                && clocks.meet(
-                    &self.requirements(tried.transition, matches!(attempt, Attempt::Fired(_))),
-                );
+                && clocks.meet(&self.model.enabling(transition));
         });
         let from_now = Window(Bound::Included(clocks.now.clone()), Bound::Unbounded);
         let lasting = clocks
@@ -218,68 +203,33 @@ impl System<'_> {
         ))
     }
 
-    /// The times in `stay` at which a transition fires or, unless it `is_taken`, is cut or fails.
+    /// The times in `stay` at which the clocks let a transition fire, be cut or fail.
     pub fn window(
         &self,
         transition: TransitionId,
-        is_taken: bool,
         stay: &Window,
         clocks: &Clocks,
     ) -> Option<Window> {
-        clocks.narrow(stay.clone(), &self.requirements(transition, is_taken))
+        clocks.narrow(
+            stay.clone(),
+            &self.model.enabling(&self.model.transitions[transition]),
+        )
     }
 
-    /// Whether time can never pass again.
-    fn is_timelocked(&self, state: &[u64], clocks: &Clocks) -> bool {
-        let mut waiting = vec![(state.to_vec(), clocks.clone())];
-        let mut seen: HashSet<_> = waiting.iter().cloned().collect();
-        while let Some((state, clocks)) = waiting.pop() {
-            let mut can_leave = self
-                .stay(&state, &clocks)
-                .latest()
-                .is_none_or(|last| last > clocks.now);
-            self.attempt_all(&state, |tried, attempt| match attempt {
-                Attempt::Held => {}
-                _ if !clocks.meet(
-                    &self.requirements(tried.transition, matches!(attempt, Attempt::Fired(_))),
-                ) => {}
-                Attempt::Fired(firing) => {
-                    let resets = &self.model.transitions[tried.transition].timing.resets;
-                    let next = (
-                        firing.target.to_vec(),
-                        clocks.at(clocks.now.clone(), resets),
-                    );
-                    waiting.extend(seen.insert(next.clone()).then_some(next));
-                }
-                Attempt::Cut(_) | Attempt::Failed(_) => can_leave = true,
-            });
-            if can_leave || seen.len() > MOST_IN_AN_INSTANT {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// [`System::defects`] with clocks. A cut or a range error counts if it can come after a delay.
+    /// [`System::defects`] with clocks, but for a timelock, which takes a search.
+    /// A cut or a range error counts if it can come after a delay.
     pub fn timed_defects(&self, state: &[u64], before: &[u64], clocks: &Clocks) -> Vec<Defect> {
         let stay = self.stay(state, clocks);
         let mut defects = self.defects(state, before);
         defects.retain(|defect| match *defect {
             Defect::Deadlock { .. } | Defect::UnspecifiedReception { .. } => false,
             Defect::Overflow { transition, .. } | Defect::Range { transition, .. } => {
-                self.window(transition, false, &stay, clocks).is_some()
+                self.window(transition, &stay, clocks).is_some()
             }
             _ => true,
         });
         let is_late =
             |id: TransitionId| !clocks.meet(&self.model.prospect(&self.model.transitions[id]));
-        let timelock = self
-            .is_timelocked(state, clocks)
-            .then_some(Defect::Timelock);
-        timelock
-            .into_iter()
-            .chain(self.standstills_without(state, &is_late))
-            .chain(defects)
-            .collect()
+        [self.standstills_without(state, &is_late), defects].concat()
     }
 }

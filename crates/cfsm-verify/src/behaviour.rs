@@ -89,6 +89,8 @@ pub(crate) struct Behaviour<'b> {
     graph: Graph<'b>,
     /// The action of each label, unless it is silent or on no edge.
     calls: Vec<Option<Call>>,
+    /// The actions that its text has without values, whether or not the search met them.
+    bare: BTreeSet<String>,
 }
 
 impl<'b> Behaviour<'b> {
@@ -138,7 +140,23 @@ impl<'b> Behaviour<'b> {
             }
         }
         let calls = occurring;
-        Ok(Self { graph, calls })
+        let bare = match subject {
+            Subject::Machines { model, .. } => {
+                let written = model.transitions.iter().filter_map(|it| it.action.as_ref());
+                let bare: BTreeSet<_> = written
+                    .filter(|call| call.values.is_empty())
+                    .map(|call| call.action)
+                    .collect();
+                bare.into_iter()
+                    .map(|action| model.actions[action].name.clone())
+                    .collect()
+            }
+            Subject::Process(process) => process
+                .actions()
+                .map(|it| process.action_text(it))
+                .collect(),
+        };
+        Ok(Self { graph, calls, bare })
     }
 
     fn calls(&self) -> impl Iterator<Item = &Call> {
@@ -153,7 +171,7 @@ impl<'b> Behaviour<'b> {
 
 /// The actions of some systems, numbered so that they mean the same in all.
 pub(crate) struct Alphabet {
-    /// An action that one system does without values is observed without them in all.
+    /// An action that one system has without values is observed without them in all.
     bare: BTreeSet<String>,
     /// Sorted. The number of each is one more than its position, since the silent action is 0.
     visible: Vec<String>,
@@ -162,9 +180,8 @@ pub(crate) struct Alphabet {
 impl Alphabet {
     pub(crate) fn new(systems: &[Behaviour]) -> Self {
         let calls = || systems.iter().flat_map(Behaviour::calls);
-        let bare = calls().filter(|call| call.values.is_empty());
         let mut alphabet = Self {
-            bare: bare.map(|call| call.name.clone()).collect(),
+            bare: systems.iter().flat_map(|it| it.bare.clone()).collect(),
             visible: Vec::new(),
         };
         let visible: BTreeSet<_> = calls().map(|call| alphabet.spell(call)).collect();

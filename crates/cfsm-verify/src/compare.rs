@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cfsm_graph::{Budget, Limits, Phase, Progress, Stop};
+use cfsm_graph::{Budget, Limit, Limits, Phase, Progress, Stop};
 use cfsm_logic::compare::{Distinction, Likeness, Relation};
 use cfsm_model::hml::Formula;
 
@@ -20,6 +20,8 @@ pub struct Comparison {
     pub verdict: Verdict,
     /// Why the comparison ended early, if it did.
     pub stopped: Option<Stop>,
+    /// The limit that ended it.
+    pub limit: Option<Limit>,
     /// How much of each system was searched.
     pub extents: [Extent; 2],
     /// How the searched graphs differ. It holds of the systems only if the verdict is `Violated`.
@@ -54,6 +56,7 @@ pub fn compare(
         is_weak,
         verdict: Verdict::Unknown(Doubt::Stopped),
         stopped: None,
+        limit: None,
         extents: Default::default(),
         difference: None,
         unshared: Default::default(),
@@ -62,6 +65,7 @@ pub fn compare(
     let ended = comparison.decide(subjects, &Budget::new(limits, progress));
     let [first, second] = comparison.extents.map(|extent| extent.stopped);
     comparison.stopped = ended.err().or(first).or(second);
+    comparison.limit = comparison.stopped.and_then(|stop| limits.behind(stop));
     comparison
 }
 

@@ -40,7 +40,7 @@ impl Excerpt {
 
 /// Up to `most` states of a model. Of the options, only the bound and the checks matter.
 pub fn excerpt(model: &Model, options: &Options, most: usize) -> Result<Excerpt, VerifyError> {
-    let (bound, checks) = (options.bound.get(), options.checks.resolve(model)?);
+    let (bound, checks) = (options.first_bound(), options.checks.resolve(model)?.checks);
     if model.is_timed() {
         return Err(VerifyError::NotWithClocks("--view states".to_owned()));
     }

@@ -25,6 +25,7 @@ mod evidence;
 mod excerpt;
 mod graph;
 mod liveness;
+mod lookahead;
 mod options;
 mod report;
 mod select;
@@ -39,7 +40,10 @@ mod walk;
 
 pub use behaviour::{Extent, Service, Subject, with_service};
 pub use cfsm_explore::StateGraph;
-pub use cfsm_graph::{Edge, Graph, Label, Limits, Node, Phase, Progress, Reading, Stop};
+pub use cfsm_graph::{
+    Budget, Edge, Graph, Label, Limit, Limits, MemorySource, Node, Phase, Progress, Reading, Stop,
+    spare_threads,
+};
 pub use cfsm_logic::compare::Relation;
 pub use cfsm_model::{Model, Overrides, Rejected, Source, load};
 pub use cfsm_symbolic::Reached;
@@ -53,7 +57,7 @@ pub use graph::with_graph;
 pub use options::{Check, Options, Reduction, Selection};
 pub use report::{
     ChannelUse, Constraint, Counterexample, Doubt, Method, NeverEntered, Outcome, Report, Setback,
-    Verdict, VerifyError,
+    Sufficiency, Verdict, VerifyError,
 };
 pub use verify::verify;
 pub use walk::{Route, Walk};

@@ -9,7 +9,9 @@ use cfsm_model::{Model, PropertyId};
 #[derive(Clone, Debug)]
 pub struct Options {
     /// The search follows no step that would put more messages than this in an unlimited channel.
-    pub bound: NonZeroU32,
+    /// Without one it starts at [`Options::DEFAULT_BOUND`] and, unless reduction is off, spends a
+    /// little more work on deciding the checks beyond that.
+    pub bound: Option<NonZeroU32>,
     /// Which checks to run.
     pub checks: Selection,
     /// When to skip orders of steps that make no difference.
@@ -27,12 +29,17 @@ pub struct Options {
 impl Options {
     /// The bound when none is given.
     pub const DEFAULT_BOUND: NonZeroU32 = NonZeroU32::new(4).unwrap();
+
+    /// The bound of the first search.
+    pub fn first_bound(&self) -> u32 {
+        self.bound.unwrap_or(Self::DEFAULT_BOUND).get()
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
-            bound: Self::DEFAULT_BOUND,
+            bound: None,
             checks: Selection::default(),
             reduction: Reduction::Auto,
             unbounded: false,
@@ -43,7 +50,7 @@ impl Default for Options {
     }
 }
 
-/// When partial-order reduction is used. `overflow`, and the checks that need the graph, never use it.
+/// When partial-order reduction is used. `overflow`, `livelock`, `hml` and `ltl` never use it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reduction {
     /// Beyond 250,000 states, if it pays.
@@ -66,7 +73,7 @@ pub struct Selection {
 /// A question about a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Check {
-    /// Can a machine be left waiting for ever?
+    /// Can machines come to wait only for machines that have stopped?
     Deadlock,
     /// Can a message arrive that is never received?
     UnspecifiedReception,

@@ -3,7 +3,7 @@
 //! Unless time, memory or an interrupt stopped the search, a report depends only on the model, the
 //! bound and the checks: not on the number of threads, nor on chance.
 
-use cfsm_graph::Stop;
+use cfsm_graph::{Limit, Stop};
 use cfsm_model::{ChannelId, ClockBound, MachineId, StateId, TransitionId};
 use cfsm_symbolic::Reached;
 use cfsm_system::{Defect, Run};
@@ -18,6 +18,8 @@ pub struct Report {
     pub bound: u32,
     /// Why the check ended early, if it did.
     pub stopped: Option<Stop>,
+    /// The limit that ended it, or that ended the attempts beyond the bound.
+    pub limit: Option<Limit>,
     /// The distinct global states found.
     pub states: u64,
     /// The pairs of an examined state and a step from it.
@@ -33,10 +35,16 @@ pub struct Report {
     /// The first copy of each written transition of which no copy could ever fire, in the order of
     /// the file. Empty when the search was stopped.
     pub never_fired: Vec<TransitionId>,
+    /// Whether some search saw every run, so that those transitions never fire at any bound.
+    pub is_exhaustive: bool,
+    /// The checks that would have run by default, or for `all`, and cannot run on this model.
+    pub not_run: Vec<(Check, VerifyError)>,
     /// One outcome for each check that ran, in the order of [`Check`].
     pub outcomes: Vec<Outcome>,
     /// With free parameters, if some check is violated: when they all hold.
     pub constraint: Option<Constraint>,
+    /// Whether the checks were to be decided for channels of every size.
+    pub tried_unbounded: bool,
     /// Why the checks that are undecided for channels of every size are so.
     pub setbacks: Vec<Setback>,
     /// If they were asked for, sets that hold every reachable state, or why there are none.
@@ -103,6 +111,8 @@ pub enum Doubt {
     BeyondBound,
     /// No method decided it: see [`Report::setbacks`].
     Undecided,
+    /// It holds for some values of the free parameters, and could not be decided for the others.
+    OtherValues,
 }
 
 /// What decided a check that the bounded search left open.
@@ -172,7 +182,7 @@ pub struct Outcome {
     pub witness_loop: Option<usize>,
     /// For `non-executable`: the states that the search never entered.
     pub never_entered: Vec<NeverEntered>,
-    /// It holds, but none of its actions ever occurred, or a premise of an `ltl` was never true.
+    /// It holds, but none of its actions ever occurred, or a premise was never true.
     pub holds_emptily: bool,
     /// What decided it, unless the bounded search did.
     pub method: Option<Method>,
@@ -186,7 +196,18 @@ pub struct Constraint {
     /// All have to hold, and each does when one of its bounds does.
     pub clauses: Vec<Vec<ClockBound>>,
     /// Whether the check holds wherever they do.
-    pub is_sufficient: bool,
+    pub sufficiency: Sufficiency,
+}
+
+/// How far a necessary condition is known to be enough, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sufficiency {
+    /// The check may fail even where it holds.
+    Unknown,
+    /// It is enough in the runs that stay within the bound.
+    WithinBound,
+    /// It is enough.
+    Exact,
 }
 
 impl Outcome {
@@ -207,6 +228,20 @@ impl Outcome {
         }
     }
 
+    /// The check that already reports all that this one found, if there is one.
+    pub fn follows_from(&self) -> Option<Check> {
+        let mut causes = self.counterexamples.iter().map(|found| found.follows_from);
+        causes
+            .next()?
+            .filter(|_| causes.all(|cause| cause.is_some()))
+    }
+
+    /// The counterexamples that tell something new, each with its position among all.
+    pub fn distinct(&self) -> impl Iterator<Item = (usize, &Counterexample)> + Clone {
+        let all = self.counterexamples.iter().enumerate();
+        all.filter(|(_, found)| found.follows_from.is_none())
+    }
+
     /// The bound within which its runs stay, in a report with the bound `usual`.
     pub fn bound(&self, usual: u32) -> u32 {
         match self.method {
@@ -223,6 +258,19 @@ pub struct Counterexample {
     pub run: Run,
     /// What is wrong there.
     pub defect: Defect,
+    /// For a starvation that only follows from what another check reports: that check.
+    pub follows_from: Option<Check>,
+}
+
+impl Counterexample {
+    /// One that stands by itself.
+    pub fn new(run: Run, defect: Defect) -> Self {
+        Self {
+            run,
+            defect,
+            follows_from: None,
+        }
+    }
 }
 
 /// A state that no instance of a machine entered.
@@ -261,8 +309,8 @@ pub enum VerifyError {
     /// Something that needs a finite graph of states was asked of a model with clocks.
     #[error("`{0}` is not available for a model with clocks")]
     NotWithClocks(String),
-    /// A check that asks for a run to exist was asked with free parameters.
-    #[error("`{0}` asks that some run exists, and free parameters decide only that none does")]
+    /// `non-executable` was asked with free parameters.
+    #[error("`{0}` is not available with free parameters")]
     NotWhenFree(String),
     /// No values meet `--assume`.
     #[error("no values of the parameters meet the assumption")]

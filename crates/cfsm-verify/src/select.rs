@@ -1,6 +1,6 @@
 //! From the names of checks to the checks.
 
-use cfsm_model::{Model, PropertyId, closest};
+use cfsm_model::{Logic, Model, PropertyId, closest};
 
 use crate::{Check, Selection, VerifyError};
 
@@ -36,22 +36,19 @@ impl Check {
         }
     }
 
-    /// Whether single states show its answer, whatever the order of the steps and the bound.
+    /// Whether its answer does not depend on the order of independent steps.
     pub(crate) fn is_reducible(self, model: &Model) -> bool {
-        self != Self::Overflow && !self.needs_graph(model)
+        self == Self::Starvation || self != Self::Overflow && !self.needs_graph(model)
     }
 
     /// Why the check cannot be asked of a model, if it cannot.
     fn obstacle(self, model: &Model) -> Option<VerifyError> {
-        let is_goal = matches!(self, Self::Property(id) if matches!(model.properties[id].kind, cfsm_model::PropertyKind::Reachable(_)));
         let name = || self.name(model).to_owned();
         match self {
             _ if model.is_timed() && self.needs_graph(model) => {
                 Some(VerifyError::NotWithClocks(name()))
             }
-            _ if !model.free.is_empty() && (is_goal || self == Self::NonExecutable) => {
-                Some(VerifyError::NotWhenFree(name()))
-            }
+            Self::NonExecutable if !model.free.is_empty() => Some(VerifyError::NotWhenFree(name())),
             Self::Timelock if !model.is_timed() => Some(VerifyError::TimelockWithoutClocks),
             Self::Livelock if !model.has_actions() => Some(VerifyError::LivelockWithoutActions),
             _ => None,
@@ -61,14 +58,14 @@ impl Check {
     fn is_default(self, model: &Model) -> bool {
         match model.sole_check {
             Some(property) => self == Self::Property(property),
-            None => !matches!(self, Self::Overflow | Self::Livelock | Self::Starvation),
+            None => !matches!(self, Self::Overflow | Self::Livelock),
         }
     }
 }
 
 impl Selection {
     /// Refuses a name that is none of the `known` checks.
-    pub(crate) fn vet(&self, known: &[&str]) -> Result<(), VerifyError> {
+    pub fn vet(&self, known: &[&str]) -> Result<(), VerifyError> {
         let mut given = (self.only.iter().filter(|name| *name != "all")).chain(&self.skip);
         match given.find(|name| !known.contains(&name.as_str())) {
             None => Ok(()),
@@ -80,33 +77,49 @@ impl Selection {
         }
     }
 
-    /// Whether a check is to run. One that is not apt runs only if it is named.
-    pub(crate) fn wants(&self, name: &str, is_default: bool, is_apt: bool) -> bool {
-        let has = |names: &[String], name: &str| names.iter().any(|given| given == name);
-        let is_implied = has(&self.only, "all") || self.only.is_empty() && is_default;
-        (has(&self.only, name) || is_implied && is_apt) && !has(&self.skip, name)
+    /// Whether a check is asked for by its name, or by `all`.
+    pub(crate) fn names(&self, name: &str) -> bool {
+        self.only
+            .iter()
+            .any(|given| given == name || given == "all")
     }
 
-    /// The checks to run on a model, in order.
-    pub(crate) fn resolve(&self, model: &Model) -> Result<Vec<Check>, VerifyError> {
+    /// Whether a check is to run. A formula from outside the model is, whatever else is chosen.
+    pub fn wants(&self, name: &str, is_default: bool, logic: &Logic) -> bool {
+        let is_chosen =
+            self.names(name) || self.only.is_empty() && is_default || logic.formula(name).is_some();
+        is_chosen && !self.skip.iter().any(|given| given == name)
+    }
+
+    /// The checks to run on a model, in order, and those that are wanted and cannot run.
+    pub(crate) fn resolve(&self, model: &Model) -> Result<Resolved, VerifyError> {
         let properties = model.properties.indices().map(Check::Property);
-        let mut checks: Vec<Check> = BUILT_IN.into_iter().chain(properties).collect();
-        let known: Vec<&str> = checks.iter().map(|check| check.name(model)).collect();
-        self.vet(&known)?;
-        checks.retain(|&check| {
-            // A property that a model states is never left out in silence.
-            let is_apt = match check.obstacle(model) {
-                Some(VerifyError::NotWithClocks(_)) => matches!(check, Check::Property(_)),
-                obstacle => obstacle.is_none(),
-            };
-            self.wants(check.name(model), check.is_default(model), is_apt)
-        });
-        if let Some(obstacle) = checks.iter().find_map(|check| check.obstacle(model)) {
-            Err(obstacle)
-        } else if checks.is_empty() {
-            Err(VerifyError::NothingToCheck)
-        } else {
-            Ok(checks)
+        let all: Vec<Check> = BUILT_IN.into_iter().chain(properties).collect();
+        self.vet(&Vec::from_iter(all.iter().map(|check| check.name(model))))?;
+        let mut resolved = Resolved::default();
+        for check in all {
+            let name = check.name(model);
+            match check.obstacle(model) {
+                _ if !self.wants(name, check.is_default(model), &model.overrides.logic) => {}
+                None => resolved.checks.push(check),
+                Some(obstacle) if self.only.iter().any(|given| given == name) => {
+                    return Err(obstacle);
+                }
+                // With no clocks there is no time that could stop.
+                Some(VerifyError::TimelockWithoutClocks) => {}
+                Some(obstacle) => resolved.not_run.push((check, obstacle)),
+            }
+        }
+        match resolved.checks.is_empty() {
+            true => Err(VerifyError::NothingToCheck),
+            false => Ok(resolved),
         }
     }
+}
+
+/// A selection, applied to one model.
+#[derive(Default)]
+pub(crate) struct Resolved {
+    pub(crate) checks: Vec<Check>,
+    pub(crate) not_run: Vec<(Check, VerifyError)>,
 }

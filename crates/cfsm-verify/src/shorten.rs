@@ -4,6 +4,7 @@
 //! turn stops as early as it can, and loops are cut out. Every candidate is run by the interpreter.
 
 use ahash::AHashMap;
+use cfsm_graph::Budget;
 use cfsm_model::MachineId;
 use cfsm_system::{Run, Step, System};
 use index_vec::{IndexVec, index_vec};
@@ -16,6 +17,7 @@ struct Shortener<'a, F> {
     steps: Vec<Step>,
     is_goal: F,
     tried: usize,
+    budget: &'a Budget<'a>,
 }
 
 impl<F: Fn(&[u64]) -> bool> Shortener<'_, F> {
@@ -53,7 +55,7 @@ impl<F: Fn(&[u64]) -> bool> Shortener<'_, F> {
         let (mut low, mut end) = (0, taken.len());
         while low < end {
             let middle = low.midpoint(end);
-            (low, end) = if (self.is_goal)(&states[middle]) {
+            (low, end) = if self.budget.poll().is_ok() && (self.is_goal)(&states[middle]) {
                 (low, middle)
             } else {
                 (middle + 1, end)
@@ -76,7 +78,7 @@ impl<F: Fn(&[u64]) -> bool> Shortener<'_, F> {
             .filter(|step| self.mover(step) == machine)
             .count();
         let (mut low, mut high, mut best) = (0, count, None);
-        while low < high && self.tried < MOST_TRIED {
+        while low < high && self.tried < MOST_TRIED && self.budget.poll().is_ok() {
             // Most machines matter either not at all or to their last step, so the ends come first.
             let most = match best {
                 None if low == 0 => 0,
@@ -96,12 +98,18 @@ impl<F: Fn(&[u64]) -> bool> Shortener<'_, F> {
 }
 
 /// The states of a run that is no longer than `run`, and like it ends in a goal.
-pub(crate) fn shorten(system: &System, run: Run, is_goal: impl Fn(&[u64]) -> bool) -> Vec<u64> {
+pub(crate) fn shorten(
+    system: &System,
+    run: Run,
+    is_goal: impl Fn(&[u64]) -> bool,
+    budget: &Budget,
+) -> Vec<u64> {
     let mut shortener = Shortener {
         system,
         steps: run.steps,
         is_goal,
         tried: 0,
+        budget,
     };
     let anyone = MachineId::new(0);
     let (taken, states) = shortener.replay(anyone, usize::MAX);

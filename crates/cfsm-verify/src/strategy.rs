@@ -29,6 +29,8 @@ pub(crate) struct Searched<'m, 'b> {
 pub(crate) struct Searches<'m, 'b> {
     pub(crate) full: Option<Searched<'m, 'b>>,
     pub(crate) reduced: Option<Searched<'m, 'b>>,
+    /// Whether the full search had no room to keep its states, and went without.
+    pub(crate) lost_graph: bool,
 }
 
 /// With `needs_full`, the full search runs to its end whatever the reduced one finds.
@@ -49,6 +51,7 @@ pub(crate) fn search<'m, 'b>(
         return Searches {
             full: None,
             reduced: first,
+            lost_graph: false,
         };
     }
 
@@ -75,10 +78,24 @@ pub(crate) fn search<'m, 'b>(
         detour: is_auto.then_some((FULL_STATES, &detour)),
         ..goal
     };
-    let found = explore(&mut system, &goal, budget);
+    let mut found = explore(&mut system, &goal, budget);
+    let lost_graph = goal.keeps_states && found.stopped == Some(Stop::Memory);
+    if lost_graph {
+        // The checks that need no graph may still fit.
+        drop(found);
+        found = explore(
+            &mut system,
+            &Goal {
+                keeps_states: false,
+                ..goal
+            },
+            budget,
+        );
+    }
 
     let mut reduced = reduced.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let has_run_out = found.stopped == Some(Stop::Memory)
+    let has_run_out = lost_graph
+        || found.stopped == Some(Stop::Memory)
         || found.stopped == Some(Stop::States) && found.states > FULL_STATES;
     if is_auto && has_run_out && reduced.is_none() {
         reduced = Some(reduce(&|_, _| true)).filter(|last| last.found.stopped.is_none());
@@ -86,5 +103,6 @@ pub(crate) fn search<'m, 'b>(
     Searches {
         full: Some(Searched { system, found }),
         reduced,
+        lost_graph,
     }
 }

@@ -1,62 +1,43 @@
 //! Checks a model with clocks, and replays what the zones show at exact times.
 
-use std::time::Duration;
-
 use cfsm_explore::Profile;
-use cfsm_graph::{Budget, Limits, Phase, Progress};
-use cfsm_model::Model;
+use cfsm_graph::{Budget, Phase};
+use cfsm_model::{Model, PropertyKind};
 use cfsm_symbolic::{Answer, Quest, Unsearchable, Values, Witness, explore_timed};
 use cfsm_system::{Run, Sign};
 
 use crate::coverage::never_fired;
-use crate::verify::{channel_uses, judge};
+use crate::evidence::affords;
+use crate::verify::{Job, channel_uses, judge};
 use crate::{
-    Check, Constraint, Counterexample, Doubt, Options, Outcome, Report, Verdict, VerifyError, Walk,
+    Check, Constraint, Counterexample, Doubt, Outcome, Report, Sufficiency, Verdict, VerifyError,
+    Walk,
 };
 
-/// A search with free parameters need not end by itself.
-const TIME_WHEN_FREE: Duration = Duration::from_secs(60);
-
-pub(crate) fn verify_timed(
-    model: &Model,
-    options: &Options,
-    checks: &[Check],
-    progress: &Progress,
-) -> Result<Report, VerifyError> {
-    let has_free = !model.free.is_empty();
-    let limits = Limits {
-        timeout: options
-            .limits
-            .timeout
-            .or(has_free.then_some(TIME_WHEN_FREE)),
-        ..options.limits
-    };
+pub(crate) fn verify_timed(job: Job, budget: &Budget) -> Result<Report, VerifyError> {
+    let Job { model, checks, .. } = job;
+    let (has_free, progress) = (!model.free.is_empty(), budget.progress());
     // A range error clouds every other verdict, so it is always looked into.
     let groups = [&[Check::Range], checks].concat();
     let group = |check| groups.iter().position(|&it| it == check);
-    let is_violation = |sign| !matches!(sign, Sign::Met(_)) && checks.contains(&Check::of(sign));
+    let is_violation = |sign| job.is_violation(sign);
     let quest = Quest {
-        bound: options.bound.get(),
+        bound: job.bound,
         properties: &Check::properties(checks),
         seeks_frozen: checks.iter().any(|check| check.needs_frozen()),
         group: &|sign| group(Check::of(sign)),
-        stops_at: options.fail_fast.then_some(&is_violation),
-        most_zones: limits
-            .max_states
-            .unwrap_or(u32::MAX.into())
-            .min(u64::from(u32::MAX) / 2),
+        stops_at: job.fail_fast.then_some(&is_violation),
     };
     progress.begin(Phase::Sets);
-    let found =
-        explore_timed(model, quest, &Budget::new(&limits, progress)).map_err(|why| match why {
-            Unsearchable::Contradiction | Unsearchable::Numbers => VerifyError::NoValues,
-            Unsearchable::BrokenAtStart(bound) => {
-                let owner = bound
-                    .plus
-                    .map(|clock| model.machines[model.clocks[clock].owner].name.clone());
-                VerifyError::BrokenAtStart(owner.unwrap_or_default())
-            }
-        })?;
+    let found = explore_timed(model, quest, budget).map_err(|why| match why {
+        Unsearchable::Contradiction | Unsearchable::Numbers => VerifyError::NoValues,
+        Unsearchable::BrokenAtStart(bound) => {
+            let owner = bound
+                .plus
+                .map(|clock| model.machines[model.clocks[clock].owner].name.clone());
+            VerifyError::BrokenAtStart(owner.unwrap_or_default())
+        }
+    })?;
 
     if found
         .answers
@@ -87,31 +68,56 @@ pub(crate) fn verify_timed(
     let gap = doubts
         .into_iter()
         .find_map(|(applies, doubt)| applies.then_some(doubt));
-    let constraint = |values: &Values, is_exact: bool| {
-        let clauses = values
-            .complement(&model.assumption)
+    let budget = &budget.with_grace();
+    let constraint = |failing: &Values, sufficiency| {
+        let clauses = failing
+            .complement(&model.assumption, budget)
             .ok()
             .filter(|_| has_free)?;
         Some(Constraint {
             clauses,
-            is_sufficient: is_exact && gap <= Some(Doubt::Bound),
+            sufficiency,
         })
     };
-    let mut outcomes = Vec::new();
+    let (mut outcomes, mut failing, mut least) = (Vec::new(), Vec::new(), Sufficiency::Exact);
     for &check in checks {
         let (mut outcome, answer) = (Outcome::new(check), answer(check));
-        answer
-            .witnesses
-            .iter()
-            .try_for_each(|witness| attach(model, quest.bound, witness, &mut outcome))?;
-        if outcome.counterexamples.is_empty() {
-            judge(model, &found.findings, gap, &mut outcome);
-        } else {
-            outcome.constraint = constraint(&answer.values, answer.is_exact);
+        for witness in &answer.witnesses {
+            attach(model, quest.bound, witness, &mut outcome, budget)?;
         }
+        let mut values = answer.values.clone();
+        let mut sufficiency = match gap {
+            None if answer.is_exact => Sufficiency::Exact,
+            Some(Doubt::Bound) if answer.is_exact => Sufficiency::WithinBound,
+            _ => Sufficiency::Unknown,
+        };
+        if outcome.counterexamples.is_empty() {
+            outcome.verdict = judge(model, &found.findings, gap, &mut outcome);
+        }
+        if has_free
+            && matches!(check, Check::Property(id) if matches!(model.properties[id].kind, PropertyKind::Reachable(_)))
+        {
+            // A goal has to be met for all values, and a witness speaks only for its own.
+            let unmet = answer.values.others(&model.assumption, budget).ok();
+            values = Values::default();
+            match unmet {
+                Some(unmet) if unmet.is_empty() => sufficiency = Sufficiency::Exact,
+                Some(unmet) if sufficiency == Sufficiency::Exact => {
+                    (outcome, values) = (Outcome::new(check), unmet)
+                }
+                _ => {
+                    (outcome, sufficiency) = (Outcome::new(check), Sufficiency::Unknown);
+                    outcome.verdict = Verdict::Unknown(gap.unwrap_or(Doubt::OtherValues));
+                }
+            }
+        }
+        if outcome.verdict == Verdict::Violated {
+            outcome.constraint = constraint(&values, sufficiency);
+        }
+        least = least.min(sufficiency);
+        failing.push(values);
         outcomes.push(outcome);
     }
-    let answers = || checks.iter().map(|&check| answer(check));
     let is_violated = outcomes
         .iter()
         .any(|outcome| outcome.verdict == Verdict::Violated);
@@ -132,11 +138,10 @@ pub(crate) fn verify_timed(
         } else {
             Vec::new()
         },
-        constraint: constraint(
-            &Values::union(answers().map(|it| &it.values)),
-            answers().all(|it| it.is_exact),
-        )
-        .filter(|_| is_violated),
+        constraint: is_violated
+            .then(|| constraint(&Values::union(&failing), least))
+            .flatten(),
+        is_exhaustive: gap.is_none(),
         outcomes,
         ..Report::default()
     })
@@ -148,7 +153,13 @@ fn attach(
     bound: u32,
     witness: &Witness,
     outcome: &mut Outcome,
+    budget: &Budget,
 ) -> Result<(), VerifyError> {
+    // Exact times make a step cost many times the usual.
+    if !affords(8 * witness.steps.len(), budget) || budget.poll().is_err() {
+        outcome.has_long_run = outcome.counterexamples.is_empty();
+        return Ok(());
+    }
     let mut walk = Walk::with_values(model, bound, 0, witness.parameters.clone());
     if !witness.steps.iter().all(|step| walk.retake(step)) || !walk.wait_until(witness.end.clone())
     {
@@ -158,6 +169,9 @@ fn attach(
     if let Sign::Met(_) = witness.sign {
         outcome.witness = Some(run);
         return Ok(());
+    }
+    if witness.sign == Sign::Timelock {
+        walk.expect_timelock();
     }
     let mut defects = walk.defects();
     defects.retain(|defect| Check::violated_by(defect) == outcome.check);
@@ -172,6 +186,6 @@ fn attach(
     });
     outcome
         .counterexamples
-        .extend(new.map(|defect| Counterexample { run, defect }));
+        .extend(new.map(|defect| Counterexample::new(run, defect)));
     Ok(())
 }

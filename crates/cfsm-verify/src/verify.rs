@@ -3,15 +3,18 @@
 use cfsm_explore::{Coverage, Exploration, Findings, Goal, StateGraph};
 use cfsm_graph::{Budget, Buffer, Limits, Phase, Progress, Stop};
 use cfsm_model::{Model, PropertyKind};
-use cfsm_system::{Sign, System};
+use cfsm_system::{Sign, Standstill, System};
 
 use crate::coverage::{never_entered, never_fired};
 use crate::evidence::{Evidence, LONGEST_RUN};
 use crate::liveness::Liveness;
+use crate::select::Resolved;
 use crate::strategy::{self, Searched, Searches};
 use crate::timed::verify_timed;
-use crate::unbounded::{reachable_sets, verify_unbounded};
-use crate::{ChannelUse, Check, Doubt, Options, Outcome, Reduction, Report, Verdict, VerifyError};
+use crate::unbounded::{deepen, reachable_sets, verify_unbounded};
+use crate::{
+    ChannelUse, Check, Doubt, Options, Outcome, Reduction, Report, Setback, Verdict, VerifyError,
+};
 
 /// Checks a model. Another thread can watch, and interrupt, through `progress`.
 pub fn verify(
@@ -19,71 +22,129 @@ pub fn verify(
     options: &Options,
     progress: &Progress,
 ) -> Result<Report, VerifyError> {
-    let checks = options.checks.resolve(model)?;
+    let Resolved { checks, not_run } = options.checks.resolve(model)?;
     if model.is_timed() && options.shows_reachable {
         return Err(VerifyError::NotWithClocks("--show-reachable".to_owned()));
     }
-    let mut report = match options.unbounded {
-        true => verify_unbounded(model, options, &checks, progress)?,
-        false => verify_bounded(model, options, &checks, progress)?,
+    let may_never_end = options.unbounded || !model.free.is_empty();
+    let timeout = options
+        .limits
+        .timeout
+        .or(may_never_end.then_some(Limits::DEFAULT_TIME));
+    let budget = Budget::new(
+        &Limits {
+            timeout,
+            ..options.limits
+        },
+        progress,
+    );
+    let kinds = [Standstill::Deadlock, Standstill::UnspecifiedReception].into_iter();
+    let job = Job {
+        model,
+        checks: &checks,
+        standstills: &Vec::from_iter(kinds.filter(|&kind| checks.contains(&kind.into()))),
+        bound: options.first_bound(),
+        reduction: options.reduction,
+        fail_fast: options.fail_fast,
     };
+    let mut report = match options.unbounded {
+        true => verify_unbounded(job, options, &budget)?,
+        false => verify_bounded(job, &budget)?,
+    };
+    let may_go_deeper = options.bound.is_none() && options.reduction != Reduction::Off;
+    if may_go_deeper && !options.unbounded && report.stopped.is_none() && report.bound_hit() {
+        deepen(job, &mut report, &budget)?;
+    }
     report.reachable = options
         .shows_reachable
         .then(|| reachable_sets(model, &options.limits, progress));
+    let ended = report.setbacks.iter().find_map(|setback| match *setback {
+        Setback::Stopped(stop) => Some(stop),
+        _ => None,
+    });
+    report.limit = ended
+        .or(report.stopped)
+        .and_then(|stop| options.limits.behind(stop));
+    report.not_run = not_run;
     Ok(report)
 }
 
-pub(crate) fn verify_bounded(
-    model: &Model,
-    options: &Options,
-    checks: &[Check],
-    progress: &Progress,
-) -> Result<Report, VerifyError> {
+/// One search at one bound.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) checks: &'a [Check],
+    /// The standstills that the whole check reports, so that a starvation need not tell them again.
+    pub(crate) standstills: &'a [Standstill],
+    pub(crate) bound: u32,
+    pub(crate) reduction: Reduction,
+    pub(crate) fail_fast: bool,
+}
+
+impl From<Standstill> for Check {
+    fn from(kind: Standstill) -> Self {
+        match kind {
+            Standstill::Deadlock => Self::Deadlock,
+            Standstill::UnspecifiedReception => Self::UnspecifiedReception,
+        }
+    }
+}
+
+impl Job<'_> {
+    pub(crate) fn is_violation(&self, sign: Sign) -> bool {
+        !matches!(sign, Sign::Met(_)) && self.checks.contains(&Check::of(sign))
+    }
+}
+
+pub(crate) fn verify_bounded<'b>(job: Job, budget: &'b Budget<'b>) -> Result<Report, VerifyError> {
+    let Job { model, checks, .. } = job;
     if model.is_timed() {
-        return verify_timed(model, options, checks, progress);
+        return verify_timed(job, budget);
     }
     let properties = Check::properties(checks);
-    let budget = Budget::new(&options.limits, progress);
-    let is_violation = |sign| !matches!(sign, Sign::Met(_)) && checks.contains(&Check::of(sign));
+    let has_violation =
+        |findings: &Findings| findings.signs.keys().any(|&sign| job.is_violation(sign));
     let goal = Goal {
         seeks_frozen: checks.iter().any(|check| check.needs_frozen()),
+        seeks_starvation: checks
+            .contains(&Check::Starvation)
+            .then_some(job.standstills),
         keeps_states: checks.iter().any(|check| check.needs_graph(model)),
-        stops_at: options.fail_fast.then_some(&is_violation),
+        stops_at: job.fail_fast.then_some(&has_violation),
         detour: None,
     };
-    let reducible: Vec<_> = checks
-        .iter()
-        .copied()
-        .filter(|check| check.is_reducible(model))
-        .collect();
+    let reducible = Vec::from_iter(
+        checks
+            .iter()
+            .copied()
+            .filter(|check| check.is_reducible(model)),
+    );
     let reduction = if reducible.is_empty() {
         Reduction::Off
     } else {
-        options.reduction
+        job.reduction
     };
     let needs_full = reducible.len() < checks.len();
-    let new_system = || System::new(model, options.bound.get(), &properties);
-    let Searches { full, reduced } =
-        strategy::search(&new_system, goal, reduction, needs_full, &budget);
+    let new_system = || System::new(model, job.bound, &properties);
+    let Searches {
+        full,
+        reduced,
+        lost_graph,
+    } = strategy::search(&new_system, goal, reduction, needs_full, budget);
 
-    progress.begin(Phase::Traces);
+    budget.progress().begin(Phase::Traces);
     let reduced = reduced
-        .map(|searched| report(&searched, &reducible, options, &budget))
+        .map(|searched| report(&searched, &reducible, budget))
         .transpose()?;
     let Some(full) = full else {
         return reduced.ok_or(VerifyError::NothingToCheck);
     };
-    let mut whole = report(&full, checks, options, &budget)?;
-    if goal.keeps_states {
-        let (gap, stops_early) = (gap(&full.found), options.fail_fast);
-        check_liveness(
-            &full.system,
-            full.found.kept,
-            gap,
-            stops_early,
-            &budget,
-            &mut whole,
-        )?;
+    let mut whole = report(&full, checks, budget)?;
+    if lost_graph {
+        whole.stopped.get_or_insert(Stop::Memory);
+    } else if goal.keeps_states && (needs_full || reduced.is_none()) {
+        let gap = gap(&full.found);
+        check_liveness(job, &full.system, full.found.kept, gap, budget, &mut whole)?;
     }
     Ok(match reduced {
         Some(reduced) => merge(whole, reduced, needs_full),
@@ -91,15 +152,10 @@ pub(crate) fn verify_bounded(
     })
 }
 
-fn report(
-    searched: &Searched,
-    checks: &[Check],
-    options: &Options,
-    budget: &Budget,
-) -> Result<Report, VerifyError> {
+fn report(searched: &Searched, checks: &[Check], budget: &Budget) -> Result<Report, VerifyError> {
     let Searched { system, found } = searched;
     Ok(Report {
-        bound: options.bound.get(),
+        bound: system.bound(),
         stopped: found.stopped,
         states: found.states,
         transitions: found.transitions,
@@ -111,6 +167,7 @@ fn report(
             None => never_fired(system.model(), &found.findings),
             Some(_) => Vec::new(),
         },
+        is_exhaustive: gap(found).is_none(),
         outcomes: outcomes(system, found, checks, gap(found), budget)?,
         ..Report::default()
     })
@@ -182,22 +239,33 @@ fn outcomes(
     gap: Option<Doubt>,
     budget: &Budget,
 ) -> Result<Vec<Outcome>, VerifyError> {
-    // What a search found before it ran out is still reported, so time and Ctrl-C have no say here.
-    let unwatched = Progress::default();
-    let unlimited = Budget::new(&Limits::default(), &unwatched);
+    // What a search found before it ran out is still reported.
+    let budget = &budget.with_grace();
     let evidence = Evidence {
         system,
         findings: &found.findings,
         is_reduced: found.is_reduced(),
-        path: &found.paths(system, LONGEST_RUN, &unlimited),
+        path: &found.paths(system, LONGEST_RUN, budget),
         budget,
     };
     let outcome = |&check| {
         let mut outcome = Outcome::new(check);
-        evidence.attach(&mut outcome)?;
-        if outcome.counterexamples.is_empty() {
-            judge(system.model(), &found.findings, gap, &mut outcome);
+        let is_starvation = check == Check::Starvation && found.is_reduced();
+        match is_starvation {
+            true => evidence.attach_starving(&found.starving, &mut outcome)?,
+            false => evidence.attach(&mut outcome)?,
         }
+        outcome.verdict = match outcome.counterexamples.is_empty() {
+            false => Verdict::Violated,
+            true if is_starvation && found.starving.is_suspected && !outcome.has_long_run => {
+                Verdict::Unknown(gap.unwrap_or(Doubt::Bound))
+            }
+            // Only the graph can tell.
+            true if check.needs_graph(system.model()) && !is_starvation => {
+                Verdict::Unknown(Doubt::Stopped)
+            }
+            true => judge(system.model(), &found.findings, gap, &mut outcome),
+        };
         Ok(outcome)
     };
     checks.iter().map(outcome).collect()
@@ -212,14 +280,19 @@ pub(crate) fn passed(gap: Option<Doubt>) -> Verdict {
     }
 }
 
-/// Gives a verdict to a check that has no counterexample.
-pub(crate) fn judge(model: &Model, findings: &Findings, gap: Option<Doubt>, outcome: &mut Outcome) {
+/// The verdict of a check that has no counterexample.
+pub(crate) fn judge(
+    model: &Model,
+    findings: &Findings,
+    gap: Option<Doubt>,
+    outcome: &mut Outcome,
+) -> Verdict {
     let holds = passed(gap);
     let is_not_found = gap.map_or(Verdict::Violated, Verdict::Unknown);
     let is_goal = |id: cfsm_model::PropertyId| {
         matches!(model.properties[id].kind, PropertyKind::Reachable(_))
     };
-    outcome.verdict = match outcome.check {
+    match outcome.check {
         Check::Property(id) if outcome.has_long_run && !is_goal(id) => Verdict::Violated,
         Check::NonExecutable => {
             outcome.never_entered = never_entered(model, findings);
@@ -234,7 +307,12 @@ pub(crate) fn judge(model: &Model, findings: &Findings, gap: Option<Doubt>, outc
                 Verdict::Proved
             }
             PropertyKind::Reachable(_) => is_not_found,
-            PropertyKind::Invariant(_) => holds,
+            PropertyKind::Invariant(_) => {
+                let mut premises = 0..model.properties[property].premises.len();
+                outcome.holds_emptily = holds <= Verdict::Bounded
+                    && premises.any(|number| !findings.premises.contains(&(property, number)));
+                holds
+            }
             // Only the graph can tell.
             PropertyKind::Hml { .. } | PropertyKind::Ltl(_) => Verdict::Unknown(Doubt::Stopped),
             PropertyKind::Order(monitor) => {
@@ -248,19 +326,19 @@ pub(crate) fn judge(model: &Model, findings: &Findings, gap: Option<Doubt>, outc
         },
         _ if outcome.has_long_run => Verdict::Violated,
         _ => holds,
-    };
+    }
 }
 
 /// Completes the outcomes that need the graph of the `kept` states.
 fn check_liveness<'b>(
+    job: Job,
     system: &System,
     kept: Buffer<'b, u64>,
     gap: Option<Doubt>,
-    stops_early: bool,
     budget: &'b Budget<'b>,
     report: &mut Report,
 ) -> Result<(), VerifyError> {
-    let mut must_stop = stops_early && report.verdict() == Verdict::Violated;
+    let mut must_stop = job.fail_fast && report.verdict() == Verdict::Violated;
     let graph = match report.stopped {
         Some(stop) if stop != Stop::States => Err(stop),
         _ if must_stop => Err(Stop::FailFast),
@@ -269,9 +347,11 @@ fn check_liveness<'b>(
     let outcomes = report.outcomes.iter_mut();
     for outcome in outcomes.filter(|outcome| outcome.check.needs_graph(system.model())) {
         let states = graph.as_ref().map_err(|&stop| stop);
+        outcome.verdict = passed(gap);
         let found = states.and_then(|states| {
             let liveness = Liveness {
                 rests_only_at_ends: false,
+                standstills: job.standstills,
                 system,
                 states,
                 budget,
@@ -284,7 +364,7 @@ fn check_liveness<'b>(
         match found {
             Ok(replayed) => {
                 replayed?;
-                must_stop = stops_early && outcome.verdict == Verdict::Violated;
+                must_stop = job.fail_fast && outcome.verdict == Verdict::Violated;
             }
             Err(stop) => {
                 outcome.verdict = Verdict::Unknown(Doubt::Stopped);

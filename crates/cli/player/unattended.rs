@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use cfsm_report::{Standing, View, counted};
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::{Mode, Player, lines};
 use crate::console;
@@ -23,6 +23,7 @@ impl Player<'_> {
         // A second Ctrl-C ends the process, in case the first comes during a long delay.
         signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&interrupt))?;
         signal_hook::flag::register(SIGINT, Arc::clone(&interrupt))?;
+        signal_hook::flag::register(SIGTERM, Arc::clone(&interrupt))?;
         console::out(&format!("{}\n", self.title()))?;
         let delay = self.args.delay.unwrap_or(Duration::ZERO);
         let stretch = if delay.is_zero() { STRETCH } else { 1 };

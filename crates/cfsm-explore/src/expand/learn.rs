@@ -3,6 +3,7 @@
 //! Whatever depends on the view alone is noted here, once, and not for each state. A thread meets
 //! states in ascending order, so the first state with a view is the first with its signs.
 
+use cfsm_graph::{Budget, Stop};
 use cfsm_system::{Attempt, Firing, Move, Question, Scratch, Sign, System};
 
 use super::Purpose;
@@ -13,6 +14,9 @@ use super::rows::{RowId, Rows};
 use super::sleep::{Sleep, SleepRule};
 use super::waits::Set;
 use crate::findings::{Coverage, Findings, Rank};
+
+/// The budget is asked once in so many questions.
+const POLL_INTERVAL: usize = 16;
 
 /// The state being asked about.
 #[derive(Clone, Copy)]
@@ -59,7 +63,12 @@ impl<'p, const W: usize> Learner<'p, W> {
 
     /// Adds the entry for the subject's view to `memo`, and returns where it starts.
     #[cold]
-    pub(super) fn learn(&mut self, memo: &mut Memo<W>, subject: Subject) -> usize {
+    pub(super) fn learn(
+        &mut self,
+        memo: &mut Memo<W>,
+        subject: Subject,
+        budget: &Budget,
+    ) -> Result<usize, Stop> {
         let (system, lane, state) = (self.system, memo.lane, subject.state);
         self.note.fill(0);
         self.rows.leave_room(self.note.len());
@@ -70,7 +79,10 @@ impl<'p, const W: usize> Learner<'p, W> {
         } else {
             Answer::UNEASY
         };
-        for &question in &lane.questions[memo.control(state)] {
+        for (asked, &question) in lane.questions[memo.control(state)].iter().enumerate() {
+            if asked % POLL_INTERVAL == 0 {
+                budget.poll()?;
+            }
             let mut sign = None;
             match question {
                 Question::Move(tried) => flags |= self.try_move(lane, tried, subject),
@@ -79,7 +91,13 @@ impl<'p, const W: usize> Learner<'p, W> {
                 Question::Unreadable(id) => {
                     sign = system.unreadable_sign(state, id, &mut self.scratch);
                 }
-                Question::Property(property) => sign = system.property_sign(state, property),
+                Question::Property(property) => {
+                    sign = system.property_sign(state, property);
+                    let premises = system.true_premises(state, property);
+                    self.findings
+                        .premises
+                        .extend(premises.map(|number| (property, number)));
+                }
             }
             if let Some(sign) = sign {
                 self.findings.note(sign, subject.rank);
@@ -97,7 +115,7 @@ impl<'p, const W: usize> Learner<'p, W> {
             &self.awaited,
         );
         self.memo_size += memo.size() - size;
-        start
+        Ok(start)
     }
 
     fn try_move(&mut self, lane: &Lane, tried: Move, subject: Subject) -> u64 {
@@ -161,6 +179,9 @@ impl<'p, const W: usize> Learner<'p, W> {
     fn add_row(&mut self, lane: &Lane, tried: Move, firing: &Firing, subject: Subject) {
         let (system, state) = (self.system, subject.state);
         self.findings.cover(firing.transition, Coverage::Fired);
+        if let Some(channel) = tried.input {
+            self.findings.note_read(channel);
+        }
         for send in &system.model().transitions[firing.transition].sends {
             let peak = &mut self.findings.peaks[send.channel];
             *peak = system.length(firing.target, send.channel).max(*peak);

@@ -16,9 +16,10 @@ use crate::words::{ANY, width};
 use choose::Chooser;
 use learn::{Learner, Subject};
 use memo::{Answer, Memo};
+use waits::{Set, Waits};
+
 pub(crate) use plan::Plan;
 pub(crate) use sleep::Sleep;
-use waits::{Set, Waits};
 
 /// When one thread's tables and rows pass this many words, it forgets them and starts again.
 const MOST_REMEMBERED: usize = 1 << 22;
@@ -67,6 +68,7 @@ pub(crate) struct Expander<'p, const W: usize> {
     seeks_frozen: bool,
     pending: Buffer<'p, Pending>,
     pending_count: usize,
+    budget: &'p Budget<'p>,
     claim: Claim<'p>,
     claimed_words: usize,
     /// The positions in the last batch of the states with a cut step or a range error, in a graph
@@ -100,6 +102,7 @@ impl<'p, const W: usize> Expander<'p, W> {
             seeks_frozen,
             pending: Buffer::new(budget),
             pending_count: 0,
+            budget,
             claim: Claim::new(budget),
             claimed_words: 0,
             open: Vec::new(),
@@ -195,7 +198,12 @@ impl<'p, const W: usize> Expander<'p, W> {
                 subject.is_quiescent = true;
             };
             if self.seeks_frozen {
-                (self.waits).examine(state, subject.rank, &mut self.learner.findings);
+                (self.waits).examine(
+                    state,
+                    subject.rank,
+                    &mut self.learner.findings,
+                    self.budget,
+                )?;
             }
             then(self, position, subject.is_quiescent, flags)?;
         }
@@ -214,7 +222,7 @@ impl<'p, const W: usize> Expander<'p, W> {
             let start = match memo.find(subject.state) {
                 Some(start) => start,
                 None => {
-                    let start = self.learner.learn(memo, subject);
+                    let start = self.learner.learn(memo, subject, self.budget)?;
                     self.claimed_words = self.learner.memo_size + self.learner.rows.len();
                     claim(&mut self.claim, self.claimed_words)?;
                     start

@@ -1,5 +1,6 @@
 //! Sorts the questions about a state into *lanes*, each of which sees only a few of its bits.
 
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::MachineId;
 use cfsm_system::{Agenda, Field, Footprints, Question, System};
 use index_vec::IndexVec;
@@ -51,7 +52,12 @@ fn tidy(fields: &mut Vec<Field>) -> usize {
     fields.iter().map(|field| field.width).sum()
 }
 
-fn facets(footprints: &Footprints, control: Field, mut questions: Vec<Question>) -> Vec<Facet> {
+fn facets(
+    footprints: &Footprints,
+    control: Field,
+    mut questions: Vec<Question>,
+    budget: &Budget,
+) -> Result<Vec<Facet>, Stop> {
     questions.sort_by_key(|question| match *question {
         Question::Move(tried) => tried.input,
         Question::Unreadable(channel) | Question::Drained(channel) => Some(channel),
@@ -64,6 +70,7 @@ fn facets(footprints: &Footprints, control: Field, mut questions: Vec<Question>)
         view.clear();
         view.push(control);
         footprints.add(question, &mut view, &mut reach);
+        budget.spend(view.len() + joined.len())?;
         let bits = tidy(&mut view);
         joined.clone_from(&view);
         joined.extend(facets.last().iter().flat_map(|last| &last.view));
@@ -82,12 +89,16 @@ fn facets(footprints: &Footprints, control: Field, mut questions: Vec<Question>)
             facet.reach.append(&mut reach);
         }
     }
-    facets
+    Ok(facets)
 }
 
 impl<'s> Plan<'s> {
     /// With `is_narrow`, every lane has all the words of the state.
-    pub(crate) fn new(system: &'s System<'s>, is_narrow: bool) -> Self {
+    pub(crate) fn new(
+        system: &'s System<'s>,
+        is_narrow: bool,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let footprints = Footprints::new(system);
         let masks = |mut view: Vec<Field>| {
             tidy(&mut view);
@@ -98,37 +109,40 @@ impl<'s> Plan<'s> {
             lanes: Vec::new(),
             frozen_views: footprints.when_frozen().into_iter().map(masks).collect(),
         };
-        for (machine, agenda) in footprints.agendas().into_iter_enumerated() {
-            plan.add(&footprints, machine, agenda, is_narrow);
-        }
         // Properties make no steps, so it does not matter whose lanes they are.
         let properties = system.properties().iter().copied().map(Question::Property);
-        let agenda = Agenda {
+        let properties = Agenda {
             control: Field::default(),
             questions: vec![properties.collect()].into(),
         };
-        plan.add(&footprints, MachineId::new(0), agenda, is_narrow);
-        plan
-    }
-
-    fn add(
-        &mut self,
-        footprints: &Footprints,
-        machine: MachineId,
-        agenda: Agenda,
-        is_narrow: bool,
-    ) {
-        let control = agenda.control;
-        let mut by_state: Vec<_> = (agenda.questions.into_iter())
-            .map(|questions| facets(footprints, control, questions).into_iter())
-            .collect();
-        while by_state.iter().any(|facets| facets.len() > 0) {
-            let facets = by_state
-                .iter_mut()
-                .map(|facets| facets.next().unwrap_or_default());
-            let lane = self.lane(machine, control, facets.collect(), is_narrow);
-            self.lanes.push(lane);
+        let properties =
+            (!system.properties().is_empty()).then_some((MachineId::new(0), properties));
+        for (machine, agenda) in footprints
+            .agendas(budget)?
+            .into_iter_enumerated()
+            .chain(properties)
+        {
+            let control = agenda.control;
+            let by_state = agenda
+                .questions
+                .into_iter()
+                .map(|questions| Ok(facets(&footprints, control, questions, budget)?.into_iter()));
+            let mut by_state: Vec<_> = by_state.collect::<Result<_, Stop>>()?;
+            // Even a machine with no questions has a lane, which says whether it has finished.
+            for _ in 0..by_state
+                .iter()
+                .map(|facets| facets.len())
+                .fold(1, usize::max)
+            {
+                let facets = by_state
+                    .iter_mut()
+                    .map(|facets| facets.next().unwrap_or_default());
+                let lane = plan.lane(machine, control, facets.collect(), is_narrow);
+                budget.spend(lane.masks.len())?;
+                plan.lanes.push(lane);
+            }
         }
+        Ok(plan)
     }
 
     fn lane(

@@ -1,6 +1,7 @@
 //! Finds the frozen machines of each state with a few operations on bit masks.
 
 use ahash::AHashSet;
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::MachineId;
 
 use super::memo::Answer;
@@ -107,15 +108,22 @@ impl<'p, const W: usize> Waits<'p, W> {
 
     /// Notes the defects that frozen machines make in the state.
     #[inline(always)]
-    pub(super) fn examine(&mut self, state: &[u64], rank: Rank, findings: &mut Findings) {
+    pub(super) fn examine(
+        &mut self,
+        state: &[u64],
+        rank: Rank,
+        findings: &mut Findings,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let has_frozen = if W == ANY {
             self.settle_wide()
         } else {
             self.settle()
         };
         if has_frozen && self.is_uneasy() {
-            self.report(state, rank, findings);
+            self.report(state, rank, findings, budget)?;
         }
+        Ok(())
     }
 
     /// Spreads life to whoever waits for the living, and returns whether someone is left out.
@@ -180,7 +188,13 @@ impl<'p, const W: usize> Waits<'p, W> {
 
     /// Asks the system what is wrong, unless these machines were frozen just so before.
     #[cold]
-    fn report(&mut self, state: &[u64], rank: Rank, findings: &mut Findings) {
+    fn report(
+        &mut self,
+        state: &[u64],
+        rank: Rank,
+        findings: &mut Findings,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         self.situation.clear();
         self.situation.resize(state.len(), 0);
         for (machine, view) in self.plan.frozen_views.iter_enumerated() {
@@ -191,7 +205,7 @@ impl<'p, const W: usize> Waits<'p, W> {
         }
         self.situation.extend(&self.alive);
         if self.known.contains(&self.situation[..]) {
-            return;
+            return Ok(());
         }
         if self.known.len() * self.situation.len() > MOST_KNOWN * 8 {
             self.known.clear();
@@ -201,5 +215,6 @@ impl<'p, const W: usize> Waits<'p, W> {
         for defect in system.standstills(state) {
             (system.signs(state, &defect).into_iter()).for_each(|sign| findings.note(sign, rank));
         }
+        budget.poll()
     }
 }

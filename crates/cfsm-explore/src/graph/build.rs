@@ -122,7 +122,7 @@ fn connect<'b, const W: usize>(
     labels: &Labels,
     budget: &'b Budget<'b>,
 ) -> Result<Graph<'b>, Stop> {
-    let (plan, words) = (Plan::new(system, W != ANY), system.words());
+    let (plan, words) = (Plan::new(system, W != ANY, budget)?, system.words());
     let index = Index::<W>::new(states, words, budget)?;
     let weaver = |_| Weaver {
         expander: Expander::new(&plan, Purpose::Graph(labels), false, budget),

@@ -13,13 +13,14 @@ use cfsm_graph::{Budget, Buffer, Stop};
 use cfsm_system::{Sign, System};
 
 use crate::expand::{Expander, Plan, Purpose};
-use crate::findings::Rank;
+use crate::findings::{Findings, Rank};
 use crate::search::{Ways, until_roomy};
 use crate::words::{ANY, at_width};
 use crate::{Exploration, Goal};
 use service::Served;
 use stage::{Scout, Stage};
 
+pub use service::Starving;
 pub(crate) use service::label;
 
 /// Says whether a search may go on, from its states and the depth of those it examines next.
@@ -62,10 +63,23 @@ fn search<'b, const W: usize>(
     allowance: Allowance,
     budget: &'b Budget<'b>,
 ) -> Exploration<'b> {
-    let plan = Plan::new(system, W != ANY);
+    match Plan::new(system, W != ANY, budget) {
+        Ok(plan) => search_from::<W>(&plan, &system.initial(), goal, allowance, budget),
+        Err(stop) => Exploration::new(system, budget).stopped_by(stop),
+    }
+}
+
+fn search_from<'b, const W: usize>(
+    plan: &Plan,
+    start: &[u64],
+    goal: &Goal,
+    allowance: Allowance,
+    budget: &'b Budget<'b>,
+) -> Exploration<'b> {
+    let system = plan.system;
     let scout = |_| {
         Scout::new(
-            Expander::<W>::new(&plan, Purpose::Reduce, goal.seeks_frozen, budget),
+            Expander::<W>::new(plan, Purpose::Reduce, goal.seeks_frozen, budget),
             budget,
         )
     };
@@ -74,12 +88,13 @@ fn search<'b, const W: usize>(
         Exploration::new(system, budget),
         Parents(Buffer::new(budget)),
     );
-    let (mut is_open, mut may_starve) = (false, false);
+    let (mut is_open, mut starving) = (false, Starving::default());
     let mut run = || {
         // A stage has more machines at rest than those that it follows, so it is taken up only once.
         let nobody = vec![0; scouts[0].expander.set_words()];
-        let mut stages = BTreeMap::from([((0, nobody), (Vec::new(), Served::default()))]);
-        while let Some(((_, resting), (roots, served))) = stages.pop_first() {
+        let served = goal.seeks_starvation.map(|_| Served::new(system.model()));
+        let mut stages = BTreeMap::from([((0, nobody, served), Vec::new())]);
+        while let Some(((_, resting, served), roots)) = stages.pop_first() {
             let mut stage = Stage::new(
                 system,
                 resting,
@@ -88,18 +103,28 @@ fn search<'b, const W: usize>(
                 &mut parents,
                 budget,
             )?;
-            let searched = stage.search(&roots, goal, allowance);
+            let searched = stage.search(start, &roots, goal, allowance);
             is_open |= stage.is_open;
             if !searched? {
                 break;
             }
-            may_starve |= stage.each_sequel(&served, |resting, root, served| {
-                let count: u32 = resting.iter().map(|word| word.count_ones()).sum();
-                let (roots, common) = stages
-                    .entry((count, resting))
-                    .or_insert_with(|| (Vec::new(), served.clone()));
-                roots.push(root);
-                common.intersect(&served);
+            stage.each_terminal(served.as_ref(), |terminal| {
+                match (
+                    terminal.resting,
+                    terminal.served.as_ref().zip(goal.seeks_starvation),
+                ) {
+                    (Some(resting), _) => {
+                        let count: u32 = resting.iter().map(|word| word.count_ones()).sum();
+                        stages
+                            .entry((count, resting, terminal.served))
+                            .or_default()
+                            .push(terminal.root);
+                    }
+                    (None, Some((served, kinds))) => {
+                        starving.add(system, terminal.state, terminal.root.rank(), served, kinds)
+                    }
+                    (None, None) => {}
+                }
             })?;
         }
         Ok::<(), Stop>(())
@@ -109,12 +134,36 @@ fn search<'b, const W: usize>(
         found.findings.absorb(scout.expander.findings());
     }
     if !is_open && found.stopped.is_none() {
-        found.excludes_starvation = !may_starve;
         found
             .findings
             .signs
             .retain(|sign, _| !matches!(sign, Sign::Overflow(_)));
     }
-    found.ways = Ways::Parents(parents);
+    (found.ways, found.starving) = (Ways::Parents(parents), starving);
     found
+}
+
+/// Reduced searches from any states of one system, for what can still happen there.
+#[derive(Debug)]
+pub struct Lookahead<'s>(Plan<'s>);
+
+impl<'s> Lookahead<'s> {
+    /// Prepares them.
+    pub fn new(system: &'s System<'s>, budget: &Budget) -> Result<Self, Stop> {
+        Plan::new(system, false, budget).map(Self)
+    }
+
+    /// Searches from a state until `is_found` accepts the findings. It widens no queue.
+    pub fn search<'b>(
+        &self,
+        start: &[u64],
+        is_found: &(dyn Fn(&Findings) -> bool + Sync),
+        budget: &'b Budget<'b>,
+    ) -> Exploration<'b> {
+        let goal = Goal {
+            stops_at: Some(is_found),
+            ..Goal::default()
+        };
+        search_from::<ANY>(&self.0, start, &goal, &|_, _| true, budget)
+    }
 }

@@ -1,57 +1,81 @@
-//! Who is sure to be served, for ruling out starvation.
+//! Starvation, in the reduced search.
 //!
 //! Starvation lasts, so if it can happen it shows where the last stage of some chain ends. The
-//! cycles in which the earlier stages ended can still be run from there.
+//! cycles in which the earlier stages ended can still be run from there, and nothing else can. So
+//! exactly those parties are served that some cycle of the chain serves.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use cfsm_graph::Label;
-use cfsm_model::{ChannelId, MachineId};
-use cfsm_system::System;
+use cfsm_model::{ChannelId, MOST_MACHINES, MachineId, Model};
+use cfsm_system::{Standstill, Starved, System};
 
-/// A model has at most 2^12 machines, so a label has room for the mover and a channel.
-const MACHINE_BITS: usize = 12;
+use crate::findings::Rank;
 
 /// The label of a step in a reduced search: who moves, and which channel it reads.
 pub(crate) fn label(mover: MachineId, input: Option<ChannelId>) -> u32 {
-    mover.raw() | input.map_or(0, |channel| channel.raw() + 1) << MACHINE_BITS
+    mover.raw() + input.map_or(0, |channel| channel.raw() + 1) * MOST_MACHINES as u32
 }
 
-/// Machines that can move again and again, and channels that can be read again and again.
-#[derive(Clone, Debug, Default)]
+/// What the cycles of a chain of stages do again and again.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Served {
-    machines: BTreeSet<MachineId>,
-    channels: BTreeSet<ChannelId>,
+    /// By [`Starved::number`].
+    parties: Vec<bool>,
+    /// Whether they pass a step that is cut or fails, behind which anyone may be served.
+    pub(super) is_open: bool,
 }
 
 impl Served {
-    pub(super) fn add(&mut self, label: Label) {
-        self.machines
-            .insert(MachineId::new(label.index() % (1 << MACHINE_BITS)));
-        self.channels.extend(
-            (label.index() >> MACHINE_BITS)
-                .checked_sub(1)
-                .map(ChannelId::new),
-        );
+    pub(super) fn new(model: &Model) -> Self {
+        Self {
+            parties: vec![false; Starved::count(model)],
+            is_open: false,
+        }
     }
 
-    pub(super) fn intersect(&mut self, other: &Self) {
-        self.machines
-            .retain(|machine| other.machines.contains(machine));
-        self.channels
-            .retain(|channel| other.channels.contains(channel));
+    pub(super) fn add(&mut self, model: &Model, label: Label) {
+        self.parties[label.index() % MOST_MACHINES] = true;
+        if let Some(channel) = (label.index() / MOST_MACHINES).checked_sub(1) {
+            self.parties[Starved::Channel(ChannelId::new(channel)).number(model)] = true;
+        }
     }
+}
 
-    /// Whether every unfinished machine and every channel with a message is among them.
-    pub(super) fn meets_needs(&self, system: &System, state: &[u64]) -> bool {
-        let model = system.model();
-        model
-            .machines
-            .indices()
-            .all(|it| system.is_final(state, it) || self.machines.contains(&it))
-            && model
-                .channels
-                .indices()
-                .all(|it| system.length(state, it) == 0 || self.channels.contains(&it))
+/// Who starves.
+#[derive(Clone, Debug, Default)]
+pub struct Starving {
+    /// Each party that is sure to, with the standstill that explains it if one does, and the first
+    /// state where that was seen.
+    pub certain: BTreeMap<(Starved, Option<Standstill>), Rank>,
+    /// Whether some party starves unless a step that is cut or fails saves it.
+    pub is_suspected: bool,
+}
+
+impl Starving {
+    /// Adds a state in which a last stage ends.
+    pub(super) fn add(
+        &mut self,
+        system: &System,
+        state: &[u64],
+        rank: Rank,
+        served: &Served,
+        kinds: &[Standstill],
+    ) {
+        let causes = std::cell::LazyCell::new(|| system.consequences(state, kinds));
+        for number in (0..served.parties.len()).filter(|&number| !served.parties[number]) {
+            let party = Starved::nth(system.model(), number);
+            if !system.is_needy(state, party) {
+                continue;
+            } else if served.is_open {
+                self.is_suspected = true;
+            } else {
+                let first = self
+                    .certain
+                    .entry((party, causes.get(&party).copied()))
+                    .or_insert(rank);
+                *first = rank.min(*first);
+            }
+        }
     }
 }

@@ -27,6 +27,23 @@ pub(super) struct Root {
     depth: u64,
 }
 
+impl Root {
+    pub(super) fn rank(self) -> Rank {
+        Rank(self.rank.into())
+    }
+}
+
+/// A component of a stage's graph that leads to no other.
+pub(super) struct Terminal<'a> {
+    /// Its first state.
+    pub(super) root: Root,
+    pub(super) state: &'a [u64],
+    /// If it passes a machine over for ever: who rests in the stage that has to start from it.
+    pub(super) resting: Option<Vec<u64>>,
+    /// What it and the components before it serve, if that is wanted.
+    pub(super) served: Option<Served>,
+}
+
 /// One thread, and the successors of its last share.
 #[repr(align(128))]
 pub(super) struct Scout<'p, const W: usize> {
@@ -179,16 +196,17 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
         })
     }
 
-    /// Searches from some states, or from the initial one. Returns false if a channel is cramped.
+    /// Searches from some roots or, with none, from `start`. Returns false if a channel is cramped.
     pub(super) fn search(
         &mut self,
+        start: &[u64],
         roots: &[Root],
         goal: &Goal,
         allowance: Allowance,
     ) -> Result<bool, Stop> {
         let words = self.store.words;
         if roots.is_empty() {
-            self.store.add(&self.system.initial(), 0)?;
+            self.store.add(start, 0)?;
             self.store.found.profile.add(0, 1);
         }
         for root in roots {
@@ -291,7 +309,8 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
                         target,
                     });
                 }
-                self.graph.push(&edges, false)?;
+                let is_open = scout.expander.open.binary_search(&position).is_ok();
+                self.graph.push(&edges, is_open)?;
             }
             self.is_open |= !scout.expander.open.is_empty();
             self.store.found.transitions += pending.len() as u64;
@@ -308,80 +327,68 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
         Ok(())
     }
 
-    /// Shows `visit` each state at which a later stage has to start, who rests in that stage,
-    /// and who is served there. Returns whether, where none has to, somebody may starve.
-    pub(super) fn each_sequel(
+    /// Shows `visit` each terminal component. `served` is what those before the stage serve.
+    pub(super) fn each_terminal(
         self,
-        served: &Served,
-        mut visit: impl FnMut(Vec<u64>, Root, Served),
-    ) -> Result<bool, Stop> {
-        let mut may_starve = false;
+        served: Option<&Served>,
+        mut visit: impl FnMut(Terminal),
+    ) -> Result<(), Stop> {
         let (graph, own) = (&self.graph, self.store.own());
         let components = Components::new(graph, |_| true, self.budget)?;
         let expander = &mut self.scouts[0].expander;
         for component in 0..components.count() {
+            self.budget.tick(component)?;
             let members = components.members(component);
-            let stays = |node: &Node| {
-                graph
-                    .edges(*node)
-                    .iter()
-                    .all(|edge| components.of(edge.target) == component)
-            };
-            if !members.iter().all(stays) {
+            let edges = || members.iter().flat_map(|&node| graph.edges(node));
+            if edges().any(|edge| components.of(edge.target) != component) {
                 continue;
             }
-            // Where there is no step at all, every machine was chosen.
-            if graph.edges(members[0]).is_empty() {
-                may_starve = may_starve || !served.meets_needs(self.system, own.state(members[0]));
-                continue;
+            self.budget.poll()?;
+            let mut served = served.cloned();
+            if let Some(served) = &mut served {
+                edges().for_each(|edge| served.add(self.system.model(), edge.label));
+                served.is_open |= members.iter().any(|&node| graph.is_open(node));
             }
-            let mut served = served.clone();
-            members
-                .iter()
-                .flat_map(|&node| graph.edges(node))
-                .for_each(|edge| served.add(edge.label));
             let root = members.iter().copied().min().unwrap_or(members[0]);
-            let (mut resting, mut ignored) = (self.resting.clone(), None);
+            // Where there is no step at all, every machine was chosen.
+            let mut resting = edges().next().map(|_| self.resting.clone());
+            let mut able_at_root = None;
             for (done, &node) in [root].iter().chain(members).enumerate() {
+                let Some(chosen_so_far) = &mut resting else {
+                    break;
+                };
                 self.budget.tick(done)?;
-                let first = Rank((self.store.base + node.index()) as u64);
-                expander.expand_chosen(
-                    Batch {
-                        first,
-                        states: own.state(node),
-                        sleeps: &[Sleep::ALL],
-                    },
-                    &self.resting,
-                )?;
+                let batch = Batch {
+                    first: Rank((self.store.base + node.index()) as u64),
+                    states: own.state(node),
+                    sleeps: &[Sleep::ALL],
+                };
+                expander.expand_chosen(batch, &self.resting)?;
                 let [chosen, able] = expander.last_choice();
-                resting
+                chosen_so_far
                     .iter_mut()
                     .zip(chosen)
-                    .for_each(|(resting, chosen)| *resting |= chosen);
-                let able_at_root: &Vec<u64> = ignored.get_or_insert_with(|| able.to_vec());
-                if able_at_root
+                    .for_each(|(all, new)| *all |= new);
+                let able: &Vec<u64> = able_at_root.get_or_insert_with(|| able.to_vec());
+                if able
                     .iter()
-                    .zip(&resting)
-                    .all(|(able, resting)| able & !resting == 0)
+                    .zip(chosen_so_far)
+                    .all(|(able, chosen)| able & !*chosen == 0)
                 {
-                    ignored = None;
-                    break;
+                    resting = None;
                 }
             }
-            if ignored.is_some() {
-                let level = self.levels.partition_point(|&(first, _)| first <= root) - 1;
-                visit(
-                    resting,
-                    Root {
-                        rank: (self.store.base + root.index()) as u32,
-                        depth: self.levels[level].1,
-                    },
-                    served,
-                );
-            } else {
-                may_starve |= !served.meets_needs(self.system, own.state(root));
-            }
+            let level = self.levels.partition_point(|&(first, _)| first <= root) - 1;
+            visit(Terminal {
+                state: own.state(root),
+                root: Root {
+                    rank: (self.store.base + root.index()) as u32,
+                    depth: self.levels[level].1,
+                },
+                resting,
+                served,
+            });
         }
-        Ok(may_starve)
+        Ok(())
     }
 }

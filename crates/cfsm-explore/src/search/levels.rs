@@ -43,8 +43,11 @@ pub(super) fn search<'b, const W: usize>(
     goal: &Goal,
     budget: &'b Budget<'b>,
 ) -> Exploration<'b> {
-    let plan = Plan::new(system, W != ANY);
     let mut found = Exploration::new(system, budget);
+    let plan = match Plan::new(system, W != ANY, budget) {
+        Ok(plan) => plan,
+        Err(stop) => return found.stopped_by(stop),
+    };
     let expander = || Expander::<W>::new(&plan, Purpose::Search, goal.seeks_frozen, budget);
     let workers = (0..budget.pool().size()).map(|_| Worker::new(expander(), budget));
     let mut search = Search {

@@ -7,14 +7,15 @@ mod profile;
 mod round;
 
 use cfsm_graph::{Budget, Buffer, Phase, Stop};
-use cfsm_system::{Sign, System};
+use cfsm_system::{Standstill, System};
 
 use crate::expand::{Batch, Expander, Plan, Purpose, Sleep};
 use crate::findings::{Findings, Rank};
 use crate::history::History;
-use crate::reduce::Parents;
+use crate::reduce::{Parents, Starving};
 use crate::words::{ANY, at_width};
 use levels::search;
+
 pub use profile::Profile;
 
 /// What a search is for.
@@ -24,8 +25,10 @@ pub struct Goal<'a> {
     pub seeks_frozen: bool,
     /// Whether to keep the states, for a [`Graph`](crate::Graph).
     pub keeps_states: bool,
-    /// The search ends after the level in which it sees a sign that this accepts.
-    pub stops_at: Option<&'a (dyn Fn(Sign) -> bool + Sync)>,
+    /// For the reduced search: whether to look for starvation, and which standstills explain one.
+    pub seeks_starvation: Option<&'a [Standstill]>,
+    /// The search ends after the level in which one thread has found what this accepts.
+    pub stops_at: Option<&'a (dyn Fn(&Findings) -> bool + Sync)>,
     /// For the full search: a number of states, and what to do on passing it.
     pub detour: Option<(u64, Detour<'a>)>,
 }
@@ -47,9 +50,7 @@ impl Goal<'_> {
     /// Whether a thread has, since it was last asked, found what the search is to stop at.
     pub(crate) fn is_met_by_news(&self, findings: &mut Findings) -> bool {
         std::mem::take(&mut findings.has_news)
-            && self
-                .stops_at
-                .is_some_and(|is_fatal| findings.signs.keys().any(|&sign| is_fatal(sign)))
+            && self.stops_at.is_some_and(|is_enough| is_enough(findings))
     }
 }
 
@@ -73,8 +74,8 @@ pub struct Exploration<'b> {
     pub depth: u64,
     /// What the examined states showed.
     pub findings: Findings,
-    /// Whether a reduced search has shown that nobody starves, at any channel size.
-    pub excludes_starvation: bool,
+    /// Who starves, if a reduced search was to find that out.
+    pub starving: Starving,
     pub(crate) profile: Profile,
     pub(crate) ways: Ways<'b>,
     /// All states in order, if the goal was to keep them.
@@ -116,10 +117,17 @@ impl<'b> Exploration<'b> {
             transitions: 0,
             depth: 0,
             findings: Findings::new(system.model()),
-            excludes_starvation: false,
+            starving: Starving::default(),
             profile: Profile::default(),
             ways: Ways::History(History::new(budget)),
             kept: Buffer::new(budget),
+        }
+    }
+
+    pub(crate) fn stopped_by(self, stop: Stop) -> Self {
+        Self {
+            stopped: Some(stop),
+            ..self
         }
     }
 
@@ -141,7 +149,7 @@ impl<'b> Exploration<'b> {
         most_steps: usize,
         budget: &'s Budget<'s>,
     ) -> impl Fn(Rank) -> Result<Vec<u64>, Stop> {
-        let plan = std::cell::LazyCell::new(|| Plan::new(system, false));
+        let plan = std::cell::LazyCell::new(|| Plan::new(system, false, budget));
         move |rank| {
             let history = match &self.ways {
                 Ways::History(history) => history,
@@ -149,7 +157,12 @@ impl<'b> Exploration<'b> {
                     return Ok(parents.path(&self.kept, system.words(), rank));
                 }
             };
-            let mut expander = Expander::<ANY>::new(&plan, Purpose::Search, false, budget);
+            let mut expander = Expander::<ANY>::new(
+                plan.as_ref().map_err(|&stop| stop)?,
+                Purpose::Search,
+                false,
+                budget,
+            );
             let (mut path, mut sleep) = (system.initial(), Sleep::default());
             let mut target = path.clone();
             for choice in history.choices(rank, most_steps).ok_or(Stop::Memory)? {
@@ -158,6 +171,7 @@ impl<'b> Exploration<'b> {
                     states: &path[path.len() - target.len()..],
                     sleeps: &[sleep],
                 };
+                budget.spend(target.len())?;
                 expander.expand(batch)?;
                 sleep = expander.take(batch, expander.pending()[choice], &mut target);
                 path.try_reserve(target.len()).map_err(|_| Stop::Memory)?;

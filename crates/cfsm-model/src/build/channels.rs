@@ -169,6 +169,48 @@ impl Builder<'_> {
         Ok(channel)
     }
 
+    /// `* -> *` reads as "every channel", but is only about pair channels.
+    pub(super) fn warn_of_missed_channels(&mut self, rules: &[Rule], channels: &[draft::Channel]) {
+        let Some(all) = rules
+            .iter()
+            .rfind(|rule| matches!(rule.ends, [End::Any, End::Any]))
+        else {
+            return;
+        };
+        let faults = all
+            .settings
+            .faults
+            .filter(|&faults| faults != Faults::default() && self.model.overrides.faults.is_none());
+        for channel in channels
+            .iter()
+            .filter(|channel| !channel.key.contains("->"))
+        {
+            let name = &channel.key;
+            let (lack, help) = match (faults, all.settings.capacity) {
+                (Some(faults), _) if channel.faults.is_none() => (
+                    "faults",
+                    format!("give it `faults: [{faults}]`, or `faults: none` if it is reliable"),
+                ),
+                (_, Some(capacity)) if channel.capacity.is_none() => (
+                    "capacity",
+                    format!(
+                        "give it `capacity: {capacity}`, or name the pair channels that are meant"
+                    ),
+                ),
+                _ => continue,
+            };
+            let message = format!(
+                "`{name}` has no {lack}, since `{}` is only about pair channels",
+                all.key
+            );
+            self.problems.add(
+                Diagnostic::warning(name.span, message)
+                    .related(all.key.span, "this misses it")
+                    .help(help),
+            );
+        }
+    }
+
     pub(super) fn warn_of_idle_rules(&mut self, rules: &[Rule]) {
         for Rule { key, .. } in rules.iter().filter(|rule| !rule.is_used.get()) {
             let warning = Diagnostic::warning(key.span, format!("`{key}` matches no channel"));

@@ -293,6 +293,7 @@ impl Builder<'_> {
             }
             _ if reference.index.is_some() => Err(not_an_array(reference)),
             Meaning::Constant(value) => Ok((Expr::Constant(value), false)),
+            Meaning::Truth(value) => Ok((Expr::Constant(value.into()), true)),
             Meaning::Received { field, is_bool } => Ok((Expr::Received(field), is_bool)),
         }
     }

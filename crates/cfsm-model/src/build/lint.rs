@@ -1,9 +1,18 @@
-//! What can only be seen in the whole model: sizes, and messages that lack their other half.
+//! What can only be seen in the whole model: sizes, misspelt states, and messages that lack their
+//! other half.
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
+use index_vec::IndexSlice;
 
 use super::Builder;
-use crate::{ChannelId, Diagnostic, Format, MessageId, Model, Pattern, closest, limits};
+use super::written::list_form;
+use crate::{
+    ChannelId, Diagnostic, Format, MessageId, Model, Pattern, State, StateId, closest, draft,
+    limits,
+};
+
+/// The states of one machine for which a likely spelling is sought.
+const MOST_FLAWED: usize = 20;
 
 impl Builder<'_> {
     pub(super) fn check_sizes(&mut self) {
@@ -46,6 +55,50 @@ impl Builder<'_> {
             };
             self.problems
                 .add(Diagnostic::error(transition.event_span, message));
+        }
+    }
+
+    /// A state with no way in, or with no way out, is likely a misspelling of one with a like name.
+    pub(super) fn warn_of_misspelt_states(
+        &mut self,
+        draft: &draft::Machine,
+        states: &IndexSlice<StateId, [State]>,
+        initial: StateId,
+    ) {
+        // How often each name is a source, and how often a target.
+        let mut uses = AHashMap::<&str, [usize; 2]>::new();
+        for transition in &draft.transitions {
+            transition
+                .from
+                .iter()
+                .for_each(|name| uses.entry(name).or_default()[0] += 1);
+            transition
+                .to
+                .iter()
+                .for_each(|name| uses.entry(name).or_default()[1] += 1);
+        }
+        let uses_of = |name: &str| uses.get(name).copied().unwrap_or_default();
+        let flaw = |id: StateId| match uses_of(&states[id].name) {
+            [0, _] if !states[id].is_final && uses_of("*")[0] == 0 => Some("no transition leaves"),
+            [_, 0] if id != initial => Some("no transition leads to"),
+            _ => None,
+        };
+        let weight = |name: &str| (uses_of(name).iter().sum::<usize>(), name.len());
+        let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+        let flawed = states
+            .indices()
+            .filter_map(|id| Some((&states[id], flaw(id)?)));
+        for (state, flaw) in flawed.take(MOST_FLAWED) {
+            let name = &*state.name;
+            let others = states.iter().map(|other| &*other.name).filter(|&other| {
+                let is_alike = name.len() > 3 || other.eq_ignore_ascii_case(name);
+                is_alike && weight(other) >= weight(name) && stem(other) != stem(name)
+            });
+            if let Some(meant) = closest(name, others) {
+                let warning = Diagnostic::warning(state.span, format!("{flaw} `{name}`"));
+                self.problems
+                    .add(warning.help(format!("did you mean `{meant}`?")));
+            }
         }
     }
 
@@ -157,6 +210,11 @@ impl Builder<'_> {
                 closest(name(message), others.into_iter().map(name)),
                 on_named,
             ) {
+                _ if let Some(help) =
+                    list_form(&transition.label).filter(|_| list_form(name(message)).is_some()) =>
+                {
+                    Some(help)
+                }
                 (Some(other), _) => Some(format!("the other end has `{other}`; names are exact")),
                 (None, Some(channel))
                     if sent_on.is_none() && model.source.format() == Format::Yaml =>

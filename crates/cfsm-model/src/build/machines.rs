@@ -65,7 +65,9 @@ impl Builder<'_> {
                 "a model needs at least two machines, and this has {}",
                 self.model.machines.len()
             );
-            self.problems.add(Diagnostic::error(place, message));
+            let help = "add the machine at the other end, with its own `Initial` and `Transitions`";
+            self.problems
+                .add(Diagnostic::error(place, message).help(help));
         }
         families
     }
@@ -195,6 +197,9 @@ impl Builder<'_> {
                     states.list.iter().map(|state| &*state.name),
                 )),
             }
+        }
+        if draft.states.is_none() {
+            self.warn_of_misspelt_states(draft, &states.list, initial);
         }
         (states, initial)
     }

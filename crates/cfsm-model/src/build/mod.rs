@@ -18,7 +18,6 @@ use std::cell::Cell;
 
 use ahash::AHashMap;
 use index_vec::IndexVec;
-use scope::{Meaning, Names, Scope};
 
 use crate::diagnostic::{Outcome, Problems};
 use crate::draft::Draft;
@@ -27,11 +26,12 @@ use crate::{
     ActionId, ChannelId, Diagnostic, MachineId, MessageId, Model, Overrides, Source, Span, StateId,
     limits,
 };
+use scope::{Meaning, Names, Scope};
 
 /// A model in the making, and its names. After an error it is only good for finding more.
 struct Builder<'a> {
     model: Model,
-    problems: &'a mut Problems,
+    problems: Problems<'a>,
     /// Parameters and shared variables.
     globals: Names,
     /// For each machine, its own variables and `id`.
@@ -51,11 +51,11 @@ struct Builder<'a> {
     unfolded_parts: Cell<usize>,
 }
 
-pub(crate) fn build(
+pub(crate) fn build<'a>(
     draft: &Draft,
     source: Source,
     overrides: &Overrides,
-    problems: &mut Problems,
+    problems: &mut Problems<'a>,
 ) -> Model {
     let mut builder = Builder::new(source, overrides, problems);
     builder.declare_parameters(&draft.parameters, overrides);
@@ -74,7 +74,9 @@ pub(crate) fn build(
         builder.check_timed_rivals();
         builder.warn_of_unmatched_messages();
         builder.warn_of_idle_rules(&rules);
+        builder.warn_of_missed_channels(&rules, &draft.channels);
     }
+    *problems = builder.problems;
     builder.model
 }
 
@@ -93,6 +95,7 @@ pub(crate) fn admits(
         .entry("bound".to_owned())
         .or_insert((Meaning::Constant(bound.into()), Span::default()));
     let value = builder.read_constant(&Text::outside(condition), true, &Scope::default());
+    *problems = builder.problems;
     let is_sound = problems.errors.is_empty();
     let value =
         problems.keep(value.map_err(|error| error.outside(&format!("cannot read `{condition}`"))));
@@ -100,7 +103,7 @@ pub(crate) fn admits(
 }
 
 impl<'a> Builder<'a> {
-    fn new(source: Source, overrides: &Overrides, problems: &'a mut Problems) -> Self {
+    fn new(source: Source, overrides: &Overrides, problems: &mut Problems<'a>) -> Self {
         Self {
             model: Model {
                 source,
@@ -119,7 +122,7 @@ impl<'a> Builder<'a> {
                 sole_check: None,
                 warnings: Vec::new(),
             },
-            problems,
+            problems: std::mem::replace(problems, problems.fresh()),
             globals: Names::default(),
             locals: IndexVec::new(),
             machines: AHashMap::new(),
@@ -148,6 +151,7 @@ impl<'a> Builder<'a> {
     fn spend(&self, parts: usize, span: Span) -> Outcome<()> {
         self.unfolded_parts
             .update(|spent| spent.saturating_add(parts));
+        self.problems.spend(parts.min(limits::UNFOLDED_PARTS))?;
         within(
             self.unfolded_parts.get(),
             limits::UNFOLDED_PARTS,

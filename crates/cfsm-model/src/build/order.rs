@@ -22,7 +22,8 @@ impl Builder<'_> {
         let opens = ahead.is_adjacent() && ahead.eat("(");
         let is_value = ahead.next == Token::Number
             || ["-", "true", "false"].contains(&ahead.peek())
-            || self.globals.contains_key(ahead.peek()) && !self.actions.contains_key(ahead.peek());
+            || self.meaning(ahead.peek(), &Scope::default()).is_some()
+                && !self.actions.contains_key(ahead.peek());
         if !(opens && is_value) {
             return Ok(Symbol {
                 action,

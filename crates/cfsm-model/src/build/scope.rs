@@ -11,6 +11,8 @@ use crate::{ClockId, Diagnostic, Linear, MachineId, Span, VariableId};
 #[derive(Clone)]
 pub(super) enum Meaning {
     Constant(i64),
+    /// `True` or `False`, in a model that gives the word no meaning of its own.
+    Truth(bool),
     /// A parameter that is free, or is defined by free ones.
     Free(Linear),
     Variable(VariableId),
@@ -78,7 +80,15 @@ impl Builder<'_> {
                 .or_else(|| self.globals.get(name))
                 .map(|(meaning, _)| meaning)
         };
-        bound.map(|(_, meaning)| meaning).or_else(declared)
+        let truth = || match name {
+            "True" | "TRUE" => Some(&Meaning::Truth(true)),
+            "False" | "FALSE" => Some(&Meaning::Truth(false)),
+            _ => None,
+        };
+        bound
+            .map(|(_, meaning)| meaning)
+            .or_else(declared)
+            .or_else(truth)
     }
 
     pub(super) fn unknown_name(&self, name: &Text, scope: &Scope) -> Diagnostic {
@@ -102,6 +112,16 @@ impl Builder<'_> {
                 "another machine's variable is written `{}.{name}`",
                 self.model.machines[owner].name
             )),
+            None if let Some(states) = self.states.get(&**name) => {
+                let first = states.iter().min_by_key(|(_, id)| **id).map_or("STATE", |(state, _)| state);
+                let index = if self.arrays.contains_key(&**name) { "[0]" } else { "" };
+                error.help(format!("`{name}` is a machine: its state is tested as `{name}{index} @ {first}`, and its variables are read as `{name}{index}.x`"))
+            }
+            None if let Some(own) = scope.machine.map(|id| &self.model.machines[id])
+                && self.states[&own.family].contains_key(&**name) =>
+            {
+                error.help(format!("`{name}` is a state: a transition leaves it with `from: {name}`, and enters it with `to: {name}`"))
+            }
             None if &**name == "timeout" => error.help("a timer that may fire at any moment needs no guard; one that never fires early has `when: quiescent`"),
             None if &**name == "id" => {
                 error.help("`id` is the index inside an array of machines, such as `Node[3]`")
@@ -158,7 +178,11 @@ impl Builder<'_> {
                 format!("`{name}` is not an array"),
             )),
             _ => {
-                let machines = self.model.machines.iter().map(|machine| &*machine.family);
+                let own = scope.machine.filter(|_| matches!(kind, Kind::Either));
+                let machines = self.model.machines.iter_enumerated();
+                let machines = machines
+                    .filter(|&(id, _)| Some(id) != own)
+                    .map(|(_, machine)| &*machine.family);
                 let channels = self
                     .model
                     .channels
@@ -174,7 +198,9 @@ impl Builder<'_> {
                     ),
                 };
                 known.dedup();
-                Err(Diagnostic::unknown(kind, name, known))
+                let mut error = Diagnostic::unknown(kind, name, known);
+                error.help.get_or_insert_with(|| format!("declare `{name}`: a machine is a key at the top of the file, and a channel one under `Channels`"));
+                Err(error)
             }
         }
     }

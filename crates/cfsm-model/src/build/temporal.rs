@@ -97,14 +97,24 @@ struct LtlReader<'a> {
     spellings: Vec<Text>,
 }
 
-type Join = fn(TermId, TermId) -> Term;
+#[derive(Clone, Copy)]
+enum Join {
+    Plain(fn(TermId, TermId) -> Term),
+    WeakUntil,
+    Equivalence,
+}
 
-/// The binary operators, loosest first. All group to the right.
-const LEVELS: [&[(&str, Join)]; 4] = [
-    &[("->", Term::Implies), ("implies", Term::Implies)],
-    &[("||", Term::Or), ("or", Term::Or)],
-    &[("&&", Term::And), ("and", Term::And)],
-    &[("U", Term::Until), ("R", Term::Release)],
+/// The binary operators with their spellings, loosest first. All group to the right.
+const LEVELS: [&[(&[&str], Join)]; 5] = [
+    &[(&["<->"], Join::Equivalence)],
+    &[(&["->", "implies"], Join::Plain(Term::Implies))],
+    &[(&["||", "or", "\\/"], Join::Plain(Term::Or))],
+    &[(&["&&", "and", "/\\"], Join::Plain(Term::And))],
+    &[
+        (&["U"], Join::Plain(Term::Until)),
+        (&["R", "V"], Join::Plain(Term::Release)),
+        (&["W"], Join::WeakUntil),
+    ],
 ];
 
 impl LtlReader<'_> {
@@ -117,11 +127,46 @@ impl LtlReader<'_> {
             return tokens.nested(|tokens| self.unary(tokens));
         };
         let left = self.binary(tokens, level + 1)?;
-        let Some((_, join)) = operators.iter().find(|(word, _)| tokens.eat(word)) else {
+        let is_next = |(words, _): &&(&[&str], Join)| words.iter().any(|word| tokens.eat(word));
+        let Some(&(_, join)) = operators.iter().find(is_next) else {
             return Ok(left);
         };
         let right = tokens.nested(|tokens| self.binary(tokens, level))?;
-        Ok(self.formula.terms.push(join(left, right)))
+        if self.formula.terms.len() > limits::LTL_TERMS {
+            let error = Diagnostic::error(
+                tokens.span(),
+                "this formula is too large once `<->` and `W` are written out",
+            );
+            return Err(error.help("split it into several properties"));
+        }
+        let term = match join {
+            Join::Plain(join) => join(left, right),
+            Join::WeakUntil => {
+                let either = Term::Or(left, self.copy(right));
+                Term::Release(right, self.formula.terms.push(either))
+            }
+            Join::Equivalence => {
+                let either = Term::Or(self.copy(left), self.copy(right));
+                let terms = &mut self.formula.terms;
+                let (both, either) = (terms.push(Term::And(left, right)), terms.push(either));
+                Term::Or(both, terms.push(Term::Not(either)))
+            }
+        };
+        Ok(self.formula.terms.push(term))
+    }
+
+    /// The terms form a tree, so one that is needed twice is copied. Its parts come just before it.
+    fn copy(&mut self, id: TermId) -> TermId {
+        let (terms, mut first, mut waiting) = (&mut self.formula.terms, id, vec![id]);
+        while let Some(part) = waiting.pop() {
+            first = first.min(part);
+            waiting.extend(terms[part].parts());
+        }
+        let offset = terms.len() - first.index();
+        for original in first.index()..=id.index() {
+            terms.push(terms[original].map(|part| part + offset));
+        }
+        id + offset
     }
 
     fn unary(&mut self, tokens: &mut Tokens) -> Outcome<TermId> {
@@ -132,6 +177,8 @@ impl LtlReader<'_> {
             && (word.len() == 1 || self.builder.is_none_or(|it| !it.actions.contains_key(word)));
         let operators = match word {
             "!" | "not" => "!",
+            "[]" => "G",
+            "<>" => "F",
             _ if is_prefix => word,
             _ => return self.operand(tokens),
         };
@@ -155,7 +202,12 @@ impl LtlReader<'_> {
         let atom = if tokens.eat("(") {
             let inside = self.implication(tokens)?;
             return tokens.need(")").map(|()| inside);
-        } else if let Ok(value) = tokens.peek().parse() {
+        } else if let Ok(value) = tokens.peek().to_lowercase().parse()
+            && (tokens.peek().starts_with(char::is_lowercase)
+                || self
+                    .builder
+                    .is_none_or(|it| !it.actions.contains_key(tokens.peek())))
+        {
             tokens.advance();
             return Ok(self.formula.terms.push(Term::Constant(value)));
         } else if tokens.eat("{") {

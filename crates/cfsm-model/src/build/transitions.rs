@@ -146,9 +146,14 @@ impl Builder<'_> {
                 self.each_scope(written, scope.with(&over.name, value), visit)
             });
         }
+        self.problems.spend(2)?;
         self.spend(written.guard.len(), written.span)?;
-        let is_constant =
-            |name: &str| matches!(self.meaning(name, &scope), Some(Meaning::Constant(_)));
+        let is_constant = |name: &str| {
+            matches!(
+                self.meaning(name, &scope),
+                Some(Meaning::Constant(_) | Meaning::Truth(_))
+            )
+        };
         for part in written
             .guard
             .iter()
@@ -304,6 +309,7 @@ impl Builder<'_> {
             written.span,
         )?;
         for &from in &written.sources {
+            self.problems.spend(4)?;
             let to = written.target.unwrap_or(from);
             let id = self.model.transitions.push(Transition {
                 from,
@@ -325,7 +331,11 @@ impl Builder<'_> {
         };
         let is_parameter = |word: &str| self.model.parameters.iter().any(|it| it.name == word);
         let mut words = inside.split(|c| !unicode_ident::is_xid_continue(c));
-        match words.find(|word| self.meaning(word, scope).is_some() && !is_parameter(word)) {
+        match words.find(|word| {
+            self.meaning(word, scope)
+                .is_some_and(|it| !matches!(it, Meaning::Truth(_)))
+                && !is_parameter(word)
+        }) {
             Some(word) => {
                 let message = format!(
                     "`{name}` is not declared to carry values, so it cannot carry `{word}`"

@@ -273,21 +273,19 @@ impl Builder<'_> {
         if text.starts_with(['“', '‘', '„']) {
             return Err(error("is in typographic quotes").help("use straight ones: \""));
         } else if !is_send && !text.starts_with(['+', '?']) {
-            return Err(error("has no sign").help(format!(
-                "write `-{text}` to send, `+{text}` to receive, or `τ {text}` for a silent step"
-            )));
+            return Err(error("has no sign").help(signed_form(text)));
         } else if body.is_empty() || is_send && &*body == "*" {
             return Err(error("names no message"));
         }
         let name = body.split("(").map_or(body.clone(), |(name, _)| name);
         let message = match self.declared_messages.get(&*name).cloned().transpose()? {
             Some(message) => {
-                event.values = self.message_values(
-                    message,
-                    &body.slice(name.len()..body.len()),
-                    is_send,
-                    text,
-                )?;
+                let brackets = body.slice(name.len()..body.len());
+                let values = self.message_values(message, &brackets, is_send, text);
+                event.values = values.map_err(|error| Diagnostic {
+                    help: list_form(text).or(error.help),
+                    ..error
+                })?;
                 message
             }
             None if &*body == "*" => {
@@ -367,6 +365,42 @@ fn bracketed_values(text: &Text) -> Outcome<Vec<Ast>> {
         }
         let values = tokens.arguments()?;
         tokens.need(")").map(|()| values)
+    })
+}
+
+/// Help for an event with no sign before it. Other notations put the sign elsewhere.
+fn signed_form(event: &str) -> String {
+    let Some((before, after)) = event.split_once(['!', '?']) else {
+        return format!(
+            "write `-{event}` to send, `+{event}` to receive, or `τ {event}` for a silent step"
+        );
+    };
+    let sign = if event[before.len()..].starts_with('!') {
+        '-'
+    } else {
+        '+'
+    };
+    match (before.trim(), after.trim()) {
+        (message, "") => format!("the sign comes first: write `{sign}{message}`"),
+        (peer, message) => format!(
+            "the other end has a key of its own: write `event: {sign}{message}, channel: {peer}`"
+        ),
+    }
+}
+
+/// Help for what looks like several events in one text, such as `+data/-ack`.
+pub(super) fn list_form(text: &str) -> Option<String> {
+    let is_separator = |c: char| c.is_whitespace() || "/,;".contains(c);
+    let (mut events, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, c) in text.char_indices() {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        if depth == 0 && "-!+?".contains(c) && text[..at].ends_with(is_separator) {
+            events.push(text[std::mem::replace(&mut start, at)..at].trim_end_matches(is_separator));
+        }
+    }
+    (start > 0).then(|| {
+        let (events, last) = (events.join(", "), &text[start..]);
+        format!("several events in one step are a list: write `event: [{events}, {last}]`, with a `channel` for what is sent")
     })
 }
 

@@ -1,8 +1,8 @@
-//! Communicating session automata as lists of transitions.
+//! Communicating session automata as lists of transitions, as KMC and ChorGram write them.
 
 use super::automaton::Automaton;
 use super::scan::made;
-use super::session;
+use super::session::{self, Partners};
 use crate::diagnostic::{Outcome, Problems};
 use crate::draft::{Draft, Machine};
 use crate::syntax::{Token, Tokens};
@@ -13,7 +13,7 @@ const MACHINE: &str =
 const TRANSITION: &str = "a transition is `SOURCE PARTNER ! MESSAGE TARGET`, or the same with `?`";
 
 pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
-    session::read(file, problems, machine)
+    session::read(file, problems, Partners::NamedOrNumbered, machine)
 }
 
 fn directive(tokens: &mut Tokens, name: &str) -> Outcome<Span> {
@@ -25,14 +25,20 @@ fn directive(tokens: &mut Tokens, name: &str) -> Outcome<Span> {
 }
 
 fn machine(tokens: &mut Tokens, number: usize, problems: &mut Problems) -> Outcome<Machine> {
-    let name = made(&number.to_string(), directive(tokens, "outputs")?);
+    let heading = directive(tokens, "outputs")?;
+    let name = match tokens.next {
+        Token::Word | Token::Number => tokens.word("a name")?,
+        Token::Quoted | Token::Symbol | Token::End => made(&number.to_string(), heading),
+    };
     directive(tokens, "state")?;
     tokens.as_in(MACHINE, |tokens| tokens.need("graph"))?;
     let mut automaton = Automaton::default();
     while tokens.next != Token::End && tokens.peek() != "." {
+        problems.spend(8)?;
         tokens.as_in(TRANSITION, |tokens| {
             let from = tokens.word("a state")?;
-            let event = session::event(&tokens.word("the number of a machine")?, tokens)?;
+            let event =
+                session::event(&tokens.word("the name or the number of a machine")?, tokens)?;
             let to = tokens.word("a state")?;
             automaton.step(&from, Some(event), &to, from.span.to(to.span));
             Ok(())

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::automaton::{Automaton, Event};
 use super::scan::made;
-use super::session;
+use super::session::{self, Partners};
 use crate::diagnostic::{Outcome, Problems};
 use crate::draft::{Draft, Machine};
 use crate::syntax::Tokens;
@@ -18,7 +18,7 @@ const TYPE: &str =
     "a type is `P!m; TYPE`, `P?m; TYPE`, `rec x . TYPE`, `x`, `end` or `{TYPE, TYPE}`";
 
 pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
-    session::read(file, problems, |tokens, _, problems| {
+    session::read(file, problems, Partners::Named, |tokens, _, problems| {
         machine(tokens, problems)
     })
 }
@@ -49,8 +49,8 @@ enum Head {
     Variable(Text),
 }
 
-struct Reader<'a> {
-    problems: &'a mut Problems,
+struct Reader<'a, 'b> {
+    problems: &'a mut Problems<'b>,
     automaton: Automaton,
     states: usize,
     /// The states that each variable stands for, innermost last.
@@ -88,7 +88,7 @@ fn head(tokens: &mut Tokens) -> Outcome<(Vec<Text>, Head)> {
     Ok((binders, Head::Choice))
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn new_state(&mut self, span: Span) -> Text {
         let state = made(&format!("s{}", self.states), span);
         self.states += 1;
@@ -123,6 +123,7 @@ impl Reader<'_> {
         // The event that leaves `state`, while it is not known where it leads.
         let mut pending: Option<Event> = None;
         loop {
+            self.problems.spend(8)?;
             let start = tokens.span();
             let (binders, head) = head(tokens)?;
             let is_guarded = pending.is_some();

@@ -15,6 +15,14 @@ const COMMENTS: Comments = Comments {
     nest: true,
 };
 
+/// How a transition says which machine is its partner.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Partners {
+    Named,
+    /// A number that is no machine's name is a position in the file, from 0.
+    NamedOrNumbered,
+}
+
 /// What follows the partner: `!m`, or `?m<Sort>`, whose sort is part of its name.
 pub(super) fn event(partner: &Text, tokens: &mut Tokens) -> Outcome<Event> {
     let mut event = Event::read(machine_name(partner), tokens)?;
@@ -32,6 +40,7 @@ pub(super) fn event(partner: &Text, tokens: &mut Tokens) -> Outcome<Event> {
 pub(super) fn read(
     file: &str,
     problems: &mut Problems,
+    partners: Partners,
     machine: impl Fn(&mut Tokens, usize, &mut Problems) -> Outcome<Machine>,
 ) -> Option<Draft> {
     COMMENTS.read(file, problems, |tokens, problems| {
@@ -39,12 +48,12 @@ pub(super) fn read(
         while tokens.next != Token::End {
             machines.push(machine(tokens, machines.len(), problems)?);
         }
-        Ok(connect(machines, problems))
+        Ok(connect(machines, partners, problems))
     })
 }
 
 /// Checks the partners. A machine that talks to itself needs a named channel for that.
-fn connect(mut machines: Vec<Machine>, problems: &mut Problems) -> Draft {
+fn connect(mut machines: Vec<Machine>, partners: Partners, problems: &mut Problems) -> Draft {
     let names: Vec<Text> = machines.iter().map(|machine| machine.key.clone()).collect();
     let known: AHashSet<&str> = names.iter().map(|name| &**name).collect();
     let mut channels = Vec::new();
@@ -55,6 +64,12 @@ fn connect(mut machines: Vec<Machine>, problems: &mut Problems) -> Draft {
             .iter_mut()
             .flat_map(|it| &mut it.channels)
         {
+            if partners == Partners::NamedOrNumbered
+                && !known.contains(&**partner)
+                && let Some(name) = partner.parse().ok().and_then(|at: usize| names.get(at))
+            {
+                *partner = made(name, partner.span);
+            }
             if **partner == *machine.key {
                 *partner = made(&format!("{partner} to itself"), partner.span);
                 own = Some(partner.clone());

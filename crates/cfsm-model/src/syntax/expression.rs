@@ -110,6 +110,17 @@ impl Ast {
         }
     }
 
+    /// The value, if it is a number as it stands.
+    fn literal(&self) -> Option<i64> {
+        if let Form::Negative(operand) = &self.form {
+            operand.literal().map(|value| -value)
+        } else if let Form::Number(value) = self.form {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
     /// The name, if it is just a name.
     pub(crate) fn as_name(&self) -> Option<&Text> {
         match &self.form {
@@ -330,7 +341,16 @@ impl Tokens<'_> {
         let low = self.expression()?;
         self.need("..")
             .map_err(|error| error.help("a range is written `0..3`, and includes both ends"))?;
-        Ok([low, self.expression()?])
+        let high = self.expression()?;
+        match (low.literal(), high.literal()) {
+            (Some(first), Some(last)) if first > last => {
+                let message =
+                    format!("the range {first}..{last} runs backwards, so it has no values");
+                let error = Diagnostic::error(low.text.span.to(high.text.span), message);
+                Err(error.help(format!("write `{last}..{first}`")))
+            }
+            _ => Ok([low, high]),
+        }
     }
 
     pub(crate) fn loop_head(&mut self) -> Outcome<Loop> {

@@ -4,7 +4,10 @@ use crate::diagnostic::Outcome;
 use crate::text::Text;
 use crate::{Diagnostic, Span, limits};
 
-const PAIRS: [&str; 8] = ["->", "..", "==", "!=", "<=", ">=", "&&", "||"];
+const KEYWORDS: [&str; 5] = ["and", "or", "not", "implies", "in"];
+const PAIRS: [&str; 12] = [
+    "->", "..", "==", "!=", "<=", ">=", "&&", "||", "[]", "<>", "/\\", "\\/",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Token {
@@ -84,6 +87,7 @@ impl<'a> Tokens<'a> {
             }
             Some(c) if is_word_part(c) => (Token::Word, run(is_word_part)),
             Some('\'') if let Some(inside) = rest[1..].find('\'') => (Token::Quoted, inside + 2),
+            Some('<') if rest.starts_with("<->") => (Token::Symbol, 3),
             Some(_) if PAIRS.iter().any(|pair| rest.starts_with(pair)) => (Token::Symbol, 2),
             Some(c) => (Token::Symbol, c.len_utf8()),
         };
@@ -154,10 +158,21 @@ impl<'a> Tokens<'a> {
         };
         let error = Diagnostic::error(self.span(), format!("expected {wanted}, found {found}"));
         match self.peek() {
+            _ if self.text[..self.start].trim_end().ends_with("NOT") => {
+                error.help("write `not` in lower case")
+            }
             "=" => error.help("`==` compares; `=` assigns, and only in `do`"),
             "->" => error.help("in an expression, write `implies`"),
             "," => error.help("one value is needed here; `cfsm-check sweep` tries several"),
             "&" => error.help("write `and` or `&&`"),
+            "|" => error.help("write `or` or `||`"),
+            word if let Some(meant) = KEYWORDS
+                .iter()
+                .find(|it| **it != word && it.eq_ignore_ascii_case(word)) =>
+            {
+                error.help(format!("write it in lower case: `{meant}`"))
+            }
+            "<>" => error.help("write `!=`"),
             "'" => error.help("this quote is never closed"),
             _ => error,
         }

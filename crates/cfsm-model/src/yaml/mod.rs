@@ -1,17 +1,17 @@
 //! Reads the YAML form of a model, of which JSON is a part, into a draft.
 
+mod mistakes;
 mod shape;
 mod tree;
 mod write;
 
+use crate::diagnostic::Problems;
+use crate::draft::{Channel, Draft, Machine, Property, PropertyKind, Transition, Variable};
+use crate::{Diagnostic, Span, closest};
 use shape::{Field, Key, Reader, items};
 use tree::{Entry, Node, Value};
 
 pub(crate) use write::write;
-
-use crate::diagnostic::Problems;
-use crate::draft::{Channel, Draft, Machine, Property, PropertyKind, Transition, Variable};
-use crate::{Diagnostic, Span, closest};
 
 const SECTIONS: [Key; 6] = [
     &["Parameters"],
@@ -59,6 +59,35 @@ pub(crate) fn is_section(key: &str) -> bool {
         .any(|section| section.eq_ignore_ascii_case(key))
 }
 
+fn is_machine_key(entry: &Entry) -> bool {
+    let mut keys = MACHINE.into_iter().flatten();
+    keys.any(|key| key.eq_ignore_ascii_case(&entry.key))
+}
+
+fn has_machine_keys(entry: &Entry) -> bool {
+    matches!(&entry.node.value, Value::Map(body) if body.iter().any(is_machine_key))
+}
+
+/// A key at the top is a machine unless it names a section. Even then it is one if it has
+/// transitions, since a description would swallow them without a word.
+fn is_machine(entry: &Entry) -> bool {
+    let Value::Map(body) = &entry.node.value else {
+        return !is_section(&entry.key);
+    };
+    let find = |keys: Key| {
+        body.iter()
+            .find(|inner| keys.iter().any(|key| key.eq_ignore_ascii_case(&inner.key)))
+    };
+    let (initial, transitions) = (find(MACHINE[0]), find(&["Transitions"]));
+    let is_transition = |node: &Node| matches!(&node.value, Value::Map(keys) if keys.iter().any(|it| it.key.eq_ignore_ascii_case("event")));
+    match transitions.map(|entry| items(&entry.node)) {
+        _ if !is_section(&entry.key) => true,
+        _ if entry.key.eq_ignore_ascii_case("description") => initial.or(transitions).is_some(),
+        Some(listed) => listed.iter().any(is_transition) || listed.is_empty() && initial.is_some(),
+        None => false,
+    }
+}
+
 /// The draft, unless nothing of it can be read.
 pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
     let root = tree::parse(file, problems).and_then(|root| {
@@ -71,11 +100,16 @@ pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
     Reader { problems }.draft(&root)
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn draft(&mut self, root: &Node) -> Option<Draft> {
         let entries = self.entries("a model", root)?;
-        let ([parameters, messages, channels, variables, properties, _], machines) =
-            self.sort(entries, SECTIONS);
+        let entries = entries
+            .iter()
+            .filter(|entry| &*entry.key != "$schema" || has_machine_keys(entry));
+        let sections = entries.clone().filter(|entry| !is_machine(entry));
+        let ([parameters, messages, channels, variables, properties, _], _) =
+            self.sort(sections, SECTIONS);
+        let machines = entries.filter(|entry| is_machine(entry));
         let mut draft = Draft {
             parameters: self.pairs(parameters),
             variables: self.variables(variables),
@@ -110,13 +144,7 @@ impl Reader<'_> {
     }
 
     fn check_is_machine(&mut self, entry: &Entry) -> Option<()> {
-        let is_machine_key = |inner: &Entry| {
-            MACHINE
-                .into_iter()
-                .flatten()
-                .any(|key| key.eq_ignore_ascii_case(&inner.key))
-        };
-        if matches!(&entry.node.value, Value::Map(body) if body.iter().any(is_machine_key)) {
+        if has_machine_keys(entry) {
             return Some(());
         }
         let help = match closest(&entry.key, SECTIONS.map(|key| key[0])) {
@@ -160,6 +188,17 @@ impl Reader<'_> {
 
     fn property(&mut self, entry: &Entry) -> Option<Property> {
         let owner = format!("the property `{}`", entry.key);
+        if let Value::Scalar(text) = &entry.node.value
+            && !text.is_empty()
+        {
+            let error =
+                Diagnostic::error(text.span, format!("{owner} does not say what kind it is"));
+            self.problems.add(error.help(format!(
+                "if it always has to hold, write `{}: {{invariant: {text}}}`; the other kinds are `reachable`, `order`, `hml` and `ltl`",
+                entry.key
+            )));
+            return None;
+        }
         let entries = self.entries(&owner, &entry.node)?;
         let (fields, is_sound) = self.fields(entries, PROPERTY.map(|(key, _)| key));
         let mut given = fields
@@ -267,6 +306,15 @@ impl Reader<'_> {
             urgent: self.one(urgent),
             is_damaged: false,
         };
+        if let Some(name) = &transition.action
+            && ["null", "~"].contains(&&*name.to_lowercase())
+            && action.is_some_and(|entry| entry.node.span == name.span)
+        {
+            let warning =
+                Diagnostic::warning(name.span, format!("this is an action named `{name}`"));
+            self.problems
+                .add(warning.help("leave `action` out for an internal step, or quote the name"));
+        }
         let required = [
             ("from", "idle", transition.from.is_empty()),
             ("to", "waiting", transition.to.is_none()),

@@ -11,11 +11,11 @@ pub(super) type Key = &'static [&'static str];
 /// The value of a key, if the key is there and its value is not empty.
 pub(super) type Field<'a> = Option<&'a Entry>;
 
-pub(super) struct Reader<'a> {
-    pub(super) problems: &'a mut Problems,
+pub(super) struct Reader<'a, 'b> {
+    pub(super) problems: &'a mut Problems<'b>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn expected(&mut self, wanted: &str, owner: &str, node: &Node) {
         let found = match &node.value {
             Value::Scalar(text) => format!("`{text}`"),
@@ -69,7 +69,7 @@ impl Reader<'_> {
     /// The value of each of `keys`, and the entries that have none of them.
     pub(super) fn sort<'n, const N: usize>(
         &mut self,
-        entries: &'n [Entry],
+        entries: impl IntoIterator<Item = &'n Entry>,
         keys: [Key; N],
     ) -> ([Field<'n>; N], Vec<&'n Entry>) {
         let (mut fields, mut others) = ([None::<&Entry>; N], Vec::new());

@@ -5,12 +5,14 @@ use std::rc::Rc;
 use ahash::AHashMap;
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StructureStyle};
 
+use super::mistakes::{odd_indent, unclosed_bracket};
 use crate::diagnostic::{Outcome, Problems};
 use crate::text::Text;
 use crate::{Diagnostic, Span, limits};
 
-/// Takes the place of `!` while parsing, so that YAML sees no tags. Unicode reserves it for such use.
+/// Takes the place of `!` while parsing, so that YAML sees only its standard tags. Unicode reserves it for such use.
 const BANG: &str = "\u{fdd0}";
+const STANDARD_TAGS: [&str; 7] = ["str", "int", "float", "bool", "null", "seq", "map"];
 const QUOTE_IT: &str =
     "inside `{…}` or `[…]`, a value with a comma or a bracket needs double quotes";
 
@@ -52,15 +54,16 @@ struct Open {
     children: Vec<Node>,
 }
 
-struct Builder<'a> {
+struct Builder<'a, 'b> {
     file: &'a str,
     /// Where each [`BANG`] is in what the parser reads.
     bangs: Vec<usize>,
     open: Vec<Open>,
     anchors: AHashMap<usize, Node>,
     size: usize,
+    is_json: bool,
     root: Option<Node>,
-    problems: &'a mut Problems,
+    problems: &'a mut Problems<'b>,
 }
 
 /// The file's one document, unless it is empty.
@@ -72,13 +75,14 @@ pub(super) fn parse(file: &str, problems: &mut Problems) -> Outcome<Option<Node>
         ));
     }
     // Text pasted from a page may have a no-break space after a key. Two spaces are as many bytes.
-    let masked = file.replace('!', BANG).replace(":\u{a0}", ":  ");
+    let masked = mask_bangs(file).replace(":\u{a0}", ":  ");
     let mut builder = Builder {
         file,
         bangs: masked.match_indices(BANG).map(|(at, _)| at).collect(),
         open: Vec::new(),
         anchors: AHashMap::new(),
         size: 0,
+        is_json: is_json(file),
         root: None,
         problems,
     };
@@ -87,12 +91,39 @@ pub(super) fn parse(file: &str, problems: &mut Problems) -> Outcome<Option<Node>
     for event in Parser::new_from_str_with_options(&masked, options) {
         let (event, span) = event.map_err(|error| builder.syntax_error(&error))?;
         let span = Span::from(builder.offset(&span.start)..builder.offset(&span.end));
+        builder.problems.spend(4)?;
         builder.take(event, span)?;
     }
     Ok(builder.root)
 }
 
-impl Builder<'_> {
+/// Whether the file starts as a JSON object does.
+fn is_json(file: &str) -> bool {
+    let inside = file.trim_start().strip_prefix('{');
+    inside.is_some_and(|inside| inside.trim_start().starts_with('"'))
+}
+
+fn mask_bangs(file: &str) -> String {
+    let tag_length = |text: &str| {
+        let tag = &text[..text
+            .find(|c: char| c.is_whitespace() || c == '>')
+            .unwrap_or(text.len())];
+        let name = tag
+            .strip_prefix("!!")
+            .or(tag.strip_prefix("!<tag:yaml.org,2002:"))?;
+        STANDARD_TAGS.contains(&name).then_some(tag.len())
+    };
+    let (mut masked, mut rest) = (String::with_capacity(file.len()), file);
+    while let Some(at) = rest.find('!') {
+        let tag = tag_length(&rest[at..rest.floor_char_boundary(at + 32)]);
+        masked += &rest[..at + tag.unwrap_or(0)];
+        masked += if tag.is_some() { "" } else { BANG };
+        rest = &rest[at + tag.unwrap_or(1)..];
+    }
+    masked + rest
+}
+
+impl Builder<'_, '_> {
     fn offset(&self, marker: &Marker) -> usize {
         let masked = marker.byte_offset().unwrap_or_default();
         let grown = self.bangs.partition_point(|&at| at < masked) * (BANG.len() - 1);
@@ -105,10 +136,13 @@ impl Builder<'_> {
                 value,
                 style,
                 anchor_id,
+                tag,
                 ..
             } => {
                 let is_plain = matches!(style, ScalarStyle::Plain { .. });
-                let is_absent = is_plain && span.start == span.end;
+                let is_absent = is_plain
+                    && (span.start == span.end || self.is_json && value == "null")
+                    || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("null"));
                 if is_plain
                     && value.starts_with('\u{a0}')
                     && self.file[..span.start]
@@ -287,6 +321,14 @@ impl Builder<'_> {
         let (before, rest) = self.file.split_at(at);
         let line = before.rsplit('\n').next().unwrap_or_default();
         let in_flow = self.open.last().is_some_and(|open| open.is_flow);
+        let has_tab = line.contains('\t') || rest.starts_with('\t');
+        if *error.kind() != ErrorKind::RecursionLimitExceeded
+            && !has_tab
+            && let Some(cause) =
+                unclosed_bracket(self.file, at).or_else(|| odd_indent(self.file, at))
+        {
+            return cause;
+        }
         let help = match error.kind() {
             ErrorKind::RecursionLimitExceeded => return too_deep(span),
             _ if line.trim().is_empty() && (line.contains('\t') || rest.starts_with('\t')) => {

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cfsm_model::{Fairness, Severity};
+use cfsm_model::{Diagnostic, Fairness, Severity};
 use cfsm_verify::ccs::{Formulas, Move, Outcome, Process, Report, Run, named_step};
-use cfsm_verify::{Extent, Stop, Verdict};
+use cfsm_verify::{Extent, Limit, Stop, Verdict};
 use serde_json::{Map, Value, json};
 
 use super::tell;
 use crate::json::{FORMAT, add_place, line, problems, stop_name};
+use crate::limits::stop_phrase;
 use crate::page::{FAINT, Page, STRONG, paint};
 use crate::snippet::Notice;
 use crate::story::Story;
 use crate::text::{extent_figures, write_replay_command};
-use crate::verdicts::{self, found_phrase, stop_phrase};
+use crate::verdicts::{self, found_phrase};
 use crate::words::{counted, visible};
 use crate::{CheckSummary, Summary};
 
@@ -29,16 +30,20 @@ pub struct ProcessFindings<'a> {
     /// What was found.
     pub report: &'a Report,
     /// Where each check's run was saved.
-    pub trace_files: &'a BTreeMap<&'static str, PathBuf>,
+    pub trace_files: &'a BTreeMap<String, PathBuf>,
 }
 
 /// What to do about a search that a limit stopped.
-pub(crate) fn limit_remedy(stop: Option<Stop>, extents: &[Extent]) -> String {
+pub(crate) fn limit_remedy(stop: Option<Stop>, limit: Option<Limit>, extents: &[Extent]) -> String {
     match extents.iter().any(|it| it.has_grown) && stop != Some(Stop::FailFast) {
-        true => "the process keeps gaining components or operators, and may have no end of \
-                 states. Keep `|` out of recursion, or give a higher `--max-states` to search further"
-            .to_owned(),
-        false => verdicts::stop_remedy(stop, "or make the system smaller"),
+        true => format!(
+            "the process keeps gaining components or operators, and may have no end of states. Keep `|` out of recursion, or {}",
+            limit.map_or(
+                "give a higher `--max-states` to search further".to_owned(),
+                |limit| format!("search further: {}", crate::limit_phrase(limit))
+            )
+        ),
+        false => crate::limits::stop_remedy(stop, limit, "or make the system smaller"),
     }
 }
 
@@ -61,11 +66,34 @@ impl ProcessFindings<'_> {
                 ..self.check(outcome)
             }
         });
-        Summary {
-            title: self.process.title(),
-            source: self.process.source.clone(),
-            checks: checks.collect(),
-        }
+        Summary::new(self.process.title(), &self.process.source, checks.collect())
+    }
+
+    /// The size of the search.
+    pub fn figures(&self) -> String {
+        extent_figures(&self.report.extent).join(", ")
+    }
+
+    /// What the formulas name in vain, and which of them hold emptily.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let vacuous = self
+            .report
+            .outcomes
+            .iter()
+            .filter(|it| it.holds_emptily)
+            .map(|outcome| {
+                let message = format!(
+                    "`{}` holds emptily: its actions, or a premise, never occur",
+                    outcome.check
+                );
+                Diagnostic::warning(None, message)
+            });
+        self.formulas
+            .warnings
+            .iter()
+            .cloned()
+            .chain(vacuous)
+            .collect()
     }
 
     fn check(&self, outcome: &Outcome) -> CheckSummary {
@@ -79,14 +107,14 @@ impl ProcessFindings<'_> {
                 verdicts::extent(run.moves.len(), run.loop_start)
             ),
             _ if outcome.holds_emptily => "holds, but emptily".to_owned(),
-            _ if outcome.check == "hml" => "holds".to_owned(),
-            _ if outcome.check == "ltl" => "holds, in any run".to_owned(),
+            _ if outcome.check.starts_with("hml") => "holds".to_owned(),
+            _ if outcome.check.starts_with("ltl") => "holds, in any run".to_owned(),
             _ => "none, in any run".to_owned(),
         };
-        let remedy = |_| limit_remedy(extent.stopped, &[extent]);
-        let summary = CheckSummary::new(outcome.check, outcome.verdict, finding, remedy);
+        let remedy = |_| limit_remedy(extent.stopped, self.report.limit, &[extent]);
+        let summary = CheckSummary::new(&outcome.check, outcome.verdict, finding, remedy);
         match self.story(outcome) {
-            Some(story) => summary.telling(story, self.trace_files.get(outcome.check).cloned()),
+            Some(story) => summary.telling(story, self.trace_files.get(&outcome.check).cloned()),
             None => summary,
         }
     }
@@ -95,7 +123,7 @@ impl ProcessFindings<'_> {
     pub(crate) fn story(&self, outcome: &Outcome) -> Option<Story> {
         (outcome.verdict == Verdict::Violated).then(|| match &outcome.run {
             Some(run) => tell::story(self.process, run),
-            None => tell::falsehood(self.process, self.formulas.logic.hml.as_deref()),
+            None => tell::falsehood(self.process, self.formulas.logic.formula(&outcome.check)),
         })
     }
 
@@ -110,7 +138,7 @@ impl ProcessFindings<'_> {
         figures.extend(elapsed.map(crate::sweep::duration));
         page.list("", figures);
         page.blank();
-        verdicts::write_rows(&mut page, &checks);
+        verdicts::write_rows(&mut page, &checks, &[]);
         page.blank();
         if let Some(help) = checks.iter().find_map(|it| it.help.as_ref()) {
             page.remark("help", help);
@@ -123,7 +151,7 @@ impl ProcessFindings<'_> {
                 page.blank();
                 page.line(&format!(
                     "{}: this run shows that it holds",
-                    paint(STRONG, outcome.check)
+                    paint(STRONG, &outcome.check)
                 ));
                 page.blank();
                 tell::write_run(&mut page, self.process, run);
@@ -134,10 +162,10 @@ impl ProcessFindings<'_> {
         format!("{}\n", page.text.trim_end())
     }
 
-    fn write_violation(&self, page: &mut Page, outcome: &Outcome, story: &Story) {
+    pub(super) fn write_violation(&self, page: &mut Page, outcome: &Outcome, story: &Story) {
         let notice = Notice {
             severity: Severity::Error,
-            code: Some(outcome.check),
+            code: Some(&outcome.check),
             headline: &story.headline,
             marks: &story.marks,
             help: None,
@@ -163,7 +191,7 @@ impl ProcessFindings<'_> {
             let end = tell::state_text(self.process, &run.end);
             page.paragraph(&paint(FAINT, "  components "), &end);
         }
-        if let Some(file) = self.trace_files.get(outcome.check) {
+        if let Some(file) = self.trace_files.get(&outcome.check) {
             write_replay_command(page, file);
         }
     }
@@ -190,13 +218,14 @@ impl ProcessFindings<'_> {
             "depth": extent.depth,
             "assumes": [],
             "checks": Map::from_iter(checks),
+            "not_run": [],
             "channels": [],
             "never_fired": [],
             "warnings": problems(&self.process.source, &self.formulas.warnings, Severity::Warning),
         }))
     }
 
-    fn outcome_json(&self, outcome: &Outcome) -> Value {
+    pub(super) fn outcome_json(&self, outcome: &Outcome) -> Value {
         let summary = self.check(outcome);
         let mut object = summary.json();
         let steps = |run: &Run| {
@@ -204,7 +233,7 @@ impl ProcessFindings<'_> {
                 run.moves.iter().map(|it| named_step(self.process, it))
             ))
         };
-        if outcome.check == "ltl" {
+        if outcome.check.starts_with("ltl") {
             object["fairness"] = json!(Fairness::None.name());
         }
         if outcome.holds_emptily {
@@ -215,7 +244,7 @@ impl ProcessFindings<'_> {
             add_place(&mut object, &self.process.source, summary.span);
         }
         if let Some(run) = &outcome.run {
-            let file = self.trace_files.get(outcome.check);
+            let file = self.trace_files.get(&outcome.check);
             object["trace_file"] = json!(file.map(|path| path.to_string_lossy()));
             if let Some(stem) = run.loop_start {
                 object["loop_start"] = json!(stem);

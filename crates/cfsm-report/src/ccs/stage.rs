@@ -8,7 +8,7 @@ use cfsm_verify::ccs::{Fate, Followed, Move, Run, Walk, component_name, named_st
 use cfsm_verify::trace::{NamedDefect, Trace};
 
 use super::tell::{self, sentence};
-use crate::page::{DOUBTFUL, FAINT, GOOD, Page, STRONG, paint};
+use crate::page::{BAD, DOUBTFUL, FAINT, GOOD, Page, STRONG, paint};
 use crate::stage::{ensure_storable, source_panel, tell_stories};
 use crate::verdicts::after;
 use crate::words::{counted, grouped, name, quoted, visible};
@@ -375,7 +375,10 @@ fn write_fate(
     if walk.offers().is_empty() {
         page.paragraph("note: ", "there is a deadlock here");
     }
-    paint(GOOD.bold(), &format!("✔ {title}"))
+    match fate {
+        Fate::Blocked if !trace.has_defect() => paint(BAD.bold(), &format!("✘ {title}")),
+        _ => paint(GOOD.bold(), &format!("✔ {title}")),
+    }
 }
 
 /// Whether a trace still ends in its defect and, if not, why.

@@ -131,12 +131,18 @@ pub(super) fn story(process: &Process, run: &Run) -> Story {
                 help: None,
             }
         }
-        (NamedDefect::Hml { false_at_end, .. }, stem) => Story {
+        (
+            NamedDefect::Hml {
+                false_at_end,
+                property,
+            },
+            stem,
+        ) => Story {
             details: vec![hml_reason(run.moves.len(), stem, false_at_end.as_deref())],
-            ..falsehood(process, run.logic.hml.as_deref())
+            ..falsehood(process, run.logic.formula(property))
         },
-        (NamedDefect::Ltl { .. }, stem) => {
-            let formula = formula_title(run.logic.ltl.as_deref().unwrap_or_default());
+        (NamedDefect::Ltl { property }, stem) => {
+            let formula = formula_title(run.logic.formula(property).unwrap_or_default());
             let ending = "It is broken whatever can happen next.".to_owned();
             let unfair =
                 "CCS has no fairness, so every run counts; put what a fair run does in a premise";

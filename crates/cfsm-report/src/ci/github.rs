@@ -39,6 +39,12 @@ impl CiReport {
                     .checks
                     .iter()
                     .map(|it| format!("{} {}", visible(&it.name), it.verdict.name()));
+                let verdicts = verdicts.chain(
+                    summary
+                        .faults
+                        .iter()
+                        .map(|faults| format!("with faults: {faults}")),
+                );
                 commands += &format!(
                     "::notice file={file},title=cfsm-check::{}\n",
                     data(&verdicts.collect::<Vec<_>>().join(", "))

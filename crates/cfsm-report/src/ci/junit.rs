@@ -1,6 +1,6 @@
 //! JUnit XML: a suite for each model, and a case for each check.
 
-use cfsm_model::Severity;
+use cfsm_model::{Diagnostic, Severity};
 use cfsm_verify::Verdict;
 
 use super::{CiReport, Remark};
@@ -21,10 +21,11 @@ fn counts<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String {
             .count()
     };
     format!(
-        r#"tests="{}" failures="{}" errors="{}""#,
+        r#"tests="{}" failures="{}" errors="{}" skipped="{}""#,
         cases.clone().count(),
         count("failure"),
-        count("error")
+        count("error"),
+        count("skipped")
     )
 }
 
@@ -53,7 +54,17 @@ impl CiReport {
                         .map_or_else(passed, |remark| Err((tag, Box::new(remark)))),
                 }
             });
-            (summary, errors.chain(checks).collect())
+            let not_run = summary.not_run.iter().map(|(check, why)| Case {
+                name: check.clone(),
+                outcome: Err((
+                    "skipped",
+                    Box::new(Remark::of_diagnostic(&Diagnostic::warning(
+                        None,
+                        format!("not run: {why}"),
+                    ))),
+                )),
+            });
+            (summary, errors.chain(checks).chain(not_run).collect())
         });
         let suites: Vec<(_, Vec<Case>)> = suites.collect();
         let mut lines = vec![
@@ -77,6 +88,9 @@ impl CiReport {
                 ));
                 lines.push(match &case.outcome {
                     Ok(finding) => format!("      <system-out>{}</system-out>", xml(finding)),
+                    Err(("skipped", remark)) => {
+                        format!(r#"      <skipped message="{}"/>"#, xml(&remark.headline))
+                    }
                     Err((tag, remark)) => {
                         let place = remark
                             .span

@@ -39,11 +39,7 @@ impl CiReport {
     /// Adds a model that was not checked, and why.
     pub fn add_unchecked(&mut self, source: &Source, errors: &[Diagnostic]) {
         self.add(
-            Summary {
-                title: source.name().to_owned(),
-                source: source.clone(),
-                checks: Vec::new(),
-            },
+            Summary::new(source.name().to_owned(), source, Vec::new()),
             errors,
         );
     }
@@ -79,7 +75,20 @@ impl<'a> Remark<'a> {
         diagnostics
             .iter()
             .map(Self::of_diagnostic)
-            .chain(summary.checks.iter().filter_map(Self::of_check))
+            .chain(
+                summary
+                    .checks
+                    .iter()
+                    .filter(|check| !check.is_repeat)
+                    .filter_map(Self::of_check),
+            )
+            .chain(summary.not_run.iter().map(|(check, why)| Self {
+                rule: check.clone(),
+                ..Self::of_diagnostic(&Diagnostic::warning(
+                    None,
+                    format!("{check} was not run: {why}"),
+                ))
+            }))
     }
 
     /// The headline, then the run if `has_steps`, then what to do.

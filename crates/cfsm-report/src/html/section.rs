@@ -8,10 +8,11 @@ use super::levels;
 use super::player::Player;
 use crate::Findings;
 use crate::draw::{Diagram, Part};
+use crate::limits::stop_phrase;
 use crate::snippet::{MOST_MARKS, Mark};
 use crate::story::{Story, repeats};
 use crate::text::{QUIESCENCE, REDUCTION, absence, facts, figures};
-use crate::verdicts::{advice, after, is_temporal, reason, stop_phrase};
+use crate::verdicts::{advice, after, is_temporal, reason};
 use crate::views::{self, Families};
 use crate::words::{abridged, counted, listed, name, quoted, visible};
 
@@ -93,11 +94,23 @@ impl Section {
             });
             cases.extend(own);
         }
+        verdicts.extend(
+            findings
+                .not_run()
+                .into_iter()
+                .map(|(check, reason)| VerdictRow {
+                    check,
+                    verdict: "not run",
+                    reason,
+                    case: None,
+                }),
+        );
         cases.sort_by_key(|case| (case.verdict != "violated", case.player.is_none()));
 
         let mut figures = figures(model, report);
         figures.extend(report.stopped.map(|stop| stop_phrase(stop).to_owned()));
         let mut notes = advice(findings);
+        notes.extend(crate::notes::faults(model).map(|faults| format!("faults: {faults}")));
         notes.extend(report.reduced.then(|| REDUCTION.into()));
         notes.extend(findings.rests_on_quiescence().then(|| QUIESCENCE.into()));
         if report.outcomes.iter().any(|outcome| outcome.has_more) {
@@ -147,7 +160,11 @@ impl Case {
             anchor: format!("{stem}-{at}"),
             check: name(check),
             verdict: outcome.verdict.name(),
-            is_open: at == 0 && outcome.verdict == Verdict::Violated,
+            is_open: outcome
+                .distinct()
+                .next()
+                .is_none_or(|(first, _)| at == first)
+                && outcome.verdict == Verdict::Violated,
             headline: story.headline,
             length: None,
             quotes: Quote::all(&model.source, &story.marks),
@@ -156,10 +173,10 @@ impl Case {
             player: None,
             trace_file: None,
         };
-        let found = outcome.counterexamples.iter().enumerate();
-        let found = found.map(|(at, found)| Self {
+        let bound = outcome.bound(report.bound);
+        let found = outcome.distinct().map(|(at, found)| Self {
             length: Some(after(found.run.steps.len())),
-            player: Player::new(model, report.bound, &found.run, Some(found), families),
+            player: Player::new(model, bound, &found.run, Some(found), families),
             trace_file: (findings.trace_file(outcome.check, at))
                 .map(|path| visible(&path.to_string_lossy())),
             ..told(at, Story::of(model, found))
@@ -180,10 +197,10 @@ impl Case {
             };
             cases.push(Self {
                 length: Some(counted(run.steps.len(), "step")),
-                player: Player::new(model, report.bound, run, None, families),
+                player: Player::new(model, bound, run, None, families),
                 ..told(cases.len(), story)
             });
-        } else if cases.is_empty() && outcome.verdict == Verdict::Violated {
+        } else if outcome.counterexamples.is_empty() && outcome.verdict == Verdict::Violated {
             cases.push(told(0, absence(findings, outcome)));
         }
         cases

@@ -114,7 +114,7 @@ impl<'m> MachineStage<'m> {
             );
             let is_whole = looks_back && self.walk.at() <= LONGEST_TOLD;
             let run = self.walk.run(if is_whole { LONGEST_TOLD } else { 1 });
-            let (check, mut story) = tell(&Counterexample { run, defect });
+            let (check, mut story) = tell(&Counterexample::new(run, defect));
             if looks_back && !is_whole {
                 story.details.clear();
             }
@@ -249,7 +249,7 @@ impl Stage for MachineStage<'_> {
         Ok(match defect {
             None => Trace::of_run(model, bound, &run),
             Some(defect) => {
-                let found = Counterexample { run, defect };
+                let found = Counterexample::new(run, defect);
                 Trace::new(model, bound, found.check(), &found)
             }
         })

@@ -122,14 +122,15 @@ impl Remarks {
                 let (step, all) = (run.steps.len(), grouped(trace.steps.len() as u64));
                 paragraphs.extend(obstacle(followed, &trace.steps[step]));
                 format!(
-                    "✔ the trace no longer runs: step {} of {all} cannot be taken",
+                    "{} the trace no longer runs: step {} of {all} cannot be taken",
+                    if trace.has_defect() { "✔" } else { "✘" },
                     number(step)
                 )
             }
         };
         if let Some(defect) = defects(walk).into_iter().next() {
             let run = run.clone();
-            let headline = Story::of(model, &Counterexample { run, defect }).headline;
+            let headline = Story::of(model, &Counterexample::new(run, defect)).headline;
             paragraphs.push((
                 "note: ",
                 format!("there is another defect here: {headline}"),
@@ -137,6 +138,8 @@ impl Remarks {
         }
         let style = if followed.ending == Ending::Undecided {
             DOUBTFUL
+        } else if followed.ending == Ending::Blocked && !trace.has_defect() {
+            crate::page::BAD
         } else {
             GOOD
         };

@@ -45,7 +45,18 @@ pub(super) fn tell(model: &Model, run: &Run, stuck: &[Stuck]) -> Story {
         details.push(format!("{who} {verb} finished, and will not move again."));
     }
 
-    let dead_end = waiting.iter().find(|it| is_dead_end(model, end, it));
+    // One that is back where it started, and waits only for those that are done, may just be idle.
+    let is_idle = |it: &Stuck| {
+        let is_at_start = end.states[it.machine] == model.machines[it.machine].initial;
+        waiting.len() == 1
+            && !done.is_empty()
+            && it.held.is_empty()
+            && is_at_start
+            && !run.steps.is_empty()
+    };
+    let dead_end = waiting
+        .iter()
+        .find(|it| is_dead_end(model, end, it) || is_idle(it));
     let initial = if run.steps.is_empty() {
         "initial deadlock: "
     } else {
@@ -58,7 +69,7 @@ pub(super) fn tell(model: &Model, run: &Run, stuck: &[Stuck]) -> Story {
         help: dead_end.map(|it| {
             let state = quoted(&state_of(model, end, it.machine).name);
             let who = machine(model, it.machine);
-            format!("if {who} may end in {state}, list that state under `Final_states`")
+            format!("if {who} may end in {state}, list that state under `Final`")
         }),
     }
 }

@@ -102,3 +102,34 @@ pub(super) fn starvation(model: &Model, run: &Run, starved: Starved) -> Story {
         help: None,
     }
 }
+
+/// Adds to a starvation the timers that never fire, and who keeps them from it.
+pub(super) fn masking(
+    model: &Model,
+    mut story: Story,
+    timers: &[TransitionId],
+    busy: &[MachineId],
+) -> Story {
+    let Some(&first) = timers.first() else {
+        return story;
+    };
+    let (owner, maskers) = (
+        machine(model, model.transitions[first].machine),
+        machines(model, busy, "and"),
+    );
+    let verb = if busy.len() == 1 { "keeps" } else { "keep" };
+    story.headline += &format!(": {maskers} {verb} the timer of {owner} from firing");
+    let timers = timers
+        .iter()
+        .take(MOST_MARKS)
+        .map(|&id| model.transitions[id].event_span);
+    story.marks.splice(
+        ..0,
+        timers.map(|span| (span, "this waits for `quiescent`".to_owned())),
+    );
+    story.details.push(format!(
+        "`quiescent` is true only when no machine can move, and {maskers} {verb} moving."
+    ));
+    story.help = Some("leave `when: quiescent` out, for a timer that may fire at any moment; or make the busy machine wait for something".to_owned());
+    story
+}

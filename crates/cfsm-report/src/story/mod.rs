@@ -11,10 +11,10 @@ mod wants;
 use cfsm_model::Model;
 use cfsm_verify::{Counterexample, Defect};
 
+use crate::snippet::Mark;
+
 pub(crate) use endless::{escape_phrase, repeats};
 pub(crate) use temporal::{falsehood, formula_title, hml_reason, property_marks, property_title};
-
-use crate::snippet::Mark;
 
 /// What there is to say of one defect. Users' names in it are already visible.
 #[derive(Default)]
@@ -46,8 +46,20 @@ impl Story {
             Defect::Livelock { stem, can_escape } => {
                 endless::livelock(model, run, stem, can_escape)
             }
-            Defect::Timelock => crate::time::timelock(model, &run.end),
-            Defect::Starvation(starved) => endless::starvation(model, run, starved),
+            Defect::Timelock {
+                ref horizon,
+                ref deadlines,
+            } => crate::time::timelock(model, &run.end, horizon.as_ref(), deadlines),
+            Defect::Starvation {
+                starved,
+                ref masked_timers,
+                ref busy,
+            } => endless::masking(
+                model,
+                endless::starvation(model, run, starved),
+                masked_timers,
+                busy,
+            ),
             Defect::Hml {
                 property,
                 stem,

@@ -6,8 +6,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Figures, Row, Sweep, duration};
 use crate::json::stop_name;
+use crate::limits::stop_phrase;
 use crate::page::{MESSAGE, Page, STRONG, paint};
-use crate::verdicts::{sign, stop_phrase};
+use crate::verdicts::sign;
 use crate::words::{grouped, name, padded, visible};
 
 pub(super) const FIGURES: [(&str, usize); 6] = [

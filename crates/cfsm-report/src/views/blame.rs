@@ -30,12 +30,18 @@ impl Blame {
                 blame.machines.extend(unfinished.map(|it| it.machine));
             }
             Defect::UnspecifiedReception { channel, .. }
-            | Defect::Starvation(Starved::Channel(channel)) => {
+            | Defect::Starvation {
+                starved: Starved::Channel(channel),
+                ..
+            } => {
                 blame.machines.extend(&model.channels[channel].receivers);
                 blame.channel = Some(channel);
             }
-            Defect::Timelock => {}
-            Defect::Starvation(Starved::Machine(machine)) => blame.machines.push(machine),
+            Defect::Timelock { .. } => {}
+            Defect::Starvation {
+                starved: Starved::Machine(machine),
+                ..
+            } => blame.machines.push(machine),
             Defect::Overflow {
                 transition,
                 channel,
@@ -70,7 +76,9 @@ pub(super) fn counterexamples<'a>(
     findings: Option<&Findings<'a>>,
 ) -> impl Iterator<Item = &'a Counterexample> + use<'a> {
     let outcomes = findings.map_or(&[][..], |it| &it.report.outcomes);
-    outcomes.iter().flat_map(|outcome| &outcome.counterexamples)
+    outcomes
+        .iter()
+        .flat_map(|outcome| outcome.distinct().map(|(_, found)| found))
 }
 
 /// `✘ deadlock`: a defect's mark in words, for those who cannot see its colour.

@@ -61,7 +61,7 @@ mod tests {
             seeks_frozen: true,
             is_hopeless: &|_| false,
             spelling: None,
-            most_sets: 1000,
+            seeks_starvation: false,
         };
         let regions = search(
             stepper,
@@ -71,7 +71,6 @@ mod tests {
                 loses_all: false,
             },
             &budget,
-            &mut 0,
         )
         .unwrap();
 

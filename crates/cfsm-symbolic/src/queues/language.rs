@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
 
 use ahash::{AHashMap, AHashSet};
-use cfsm_graph::Stop;
+use cfsm_graph::{Budget, Stop};
 use cfsm_system::Code;
 
 /// An automaton that grows past this is given up, as a search is at a limit on states.
@@ -132,6 +132,11 @@ impl Language {
             .map(move |&(letter, target)| (letter, state(target)))
     }
 
+    /// Its size: three for each node, and one for each edge.
+    pub(super) fn parts(&self) -> usize {
+        self.nodes.iter().map(|node| 3 + node.edges.len()).sum()
+    }
+
     /// A shortest queue of the set.
     pub(super) fn shortest(&self) -> Vec<Code> {
         let mut word = Vec::new();
@@ -228,35 +233,53 @@ impl Language {
         )
     }
 
+    /// The states in which the queues leave a deterministic observer.
+    pub(super) fn observed<O: Clone + Ord>(
+        &self,
+        start: O,
+        next: impl Fn(&O, Code) -> O,
+        budget: &Budget,
+    ) -> Result<BTreeSet<O>, Stop> {
+        let mut waiting = Vec::from_iter(self.start().map(|at| (at, start)));
+        let mut seen = BTreeSet::from_iter(waiting.clone());
+        while let Some((at, observer)) = waiting.pop() {
+            budget.spend(2 * self.nodes[at].edges.len())?;
+            for &(letter, target) in &self.nodes[at].edges {
+                let pair = (target, next(&observer, letter));
+                waiting.extend(seen.insert(pair.clone()).then_some(pair));
+            }
+        }
+        let accepted = seen.into_iter().filter(|&(at, _)| self.nodes[at].accepts);
+        Ok(accepted.map(|(_, observer)| observer).collect())
+    }
+
     /// Splits the queues by where they take a deterministic observer, each part with that state.
     pub(super) fn split<O: Clone + Ord + Hash>(
         &self,
         start: O,
         next: impl Fn(&O, Code) -> O,
-        may_go_on: impl Fn() -> Result<(), Stop>,
+        budget: &Budget,
     ) -> Result<Vec<(O, Self)>, Stop> {
-        let mut ends = BTreeSet::new();
-        let part = |is_wanted: &mut dyn FnMut(&O) -> bool| {
-            may_go_on()?;
-            Self::of(
+        let part = |end: O| {
+            let mut visited = 0;
+            let part = Self::of(
                 self.start().map(|at| (at, start.clone())),
                 |(at, seen), edges| {
                     let node = &self.nodes[*at];
+                    visited += 1 + node.edges.len();
                     edges.extend(
                         node.edges
                             .iter()
                             .map(|&(letter, target)| (letter, (target, next(seen, letter)))),
                     );
-                    node.accepts && is_wanted(seen)
+                    node.accepts && *seen == end
                 },
-            )
+            )?;
+            budget.spend(8 * visited).map(|()| (end, part))
         };
-        part(&mut |end| {
-            ends.insert(end.clone());
-            false
-        })?;
-        ends.into_iter()
-            .map(|end| Ok((end.clone(), part(&mut |seen| *seen == end)?)))
+        self.observed(start.clone(), &next, budget)?
+            .into_iter()
+            .map(part)
             .collect()
     }
 
@@ -328,6 +351,8 @@ impl Node {
 mod tests {
     use proptest::prelude::*;
 
+    use cfsm_graph::{Limits, Progress};
+
     use super::*;
 
     type Words = BTreeSet<Vec<u32>>;
@@ -372,7 +397,7 @@ mod tests {
             prop_assert_eq!(language.without(Code(letter), is_sorted).unwrap(), of(&shorter.collect()));
             prop_assert_eq!(language.union(&of(&others)).unwrap(), of(&(&words | &others)));
             prop_assert_eq!(language.includes(&of(&others)), words.is_superset(&others));
-            for (head, part) in language.split(None, |head, letter| head.or(Some(letter.0)), || Ok(())).unwrap() {
+            for (head, part) in language.split(None, |head, letter| head.or(Some(letter.0)), &Budget::new(&Limits::default(), &Progress::default())).unwrap() {
                 prop_assert_eq!(part, of(&words.iter().filter(|word| word.first().copied() == head).cloned().collect()));
             }
             prop_assert!((1..4).all(|depth| language.widened(depth).unwrap().includes(&language)));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use ahash::AHashMap;
-use cfsm_graph::Stop;
+use cfsm_graph::{Budget, Stop};
 use cfsm_system::Code;
 use index_vec::IndexVec;
 
@@ -30,8 +30,8 @@ pub(super) enum Operation {
     Widen(usize),
 }
 
-#[derive(Default)]
-pub(super) struct Library {
+pub(super) struct Library<'b> {
+    budget: &'b Budget<'b>,
     languages: IndexVec<Contents, Rc<Language>>,
     numbers: AHashMap<Rc<Language>, Contents>,
     results: AHashMap<(Contents, Operation), Contents>,
@@ -40,17 +40,32 @@ pub(super) struct Library {
     parts: usize,
 }
 
-impl Library {
+/// The work of an operation on automata, for each of their nodes and edges.
+const PART_COST: usize = 8;
+
+impl<'b> Library<'b> {
+    pub(super) fn new(budget: &'b Budget<'b>) -> Self {
+        Self {
+            budget,
+            languages: IndexVec::new(),
+            numbers: AHashMap::new(),
+            results: AHashMap::new(),
+            inclusions: AHashMap::new(),
+            parts: 0,
+        }
+    }
+
+    /// Counts an operation on a language.
+    pub(super) fn spend(&self, contents: Contents) -> Result<(), Stop> {
+        self.budget.spend(PART_COST * self.get(contents).parts())
+    }
+
     pub(super) fn number(&mut self, language: Language) -> Contents {
         *self
             .numbers
             .entry(Rc::new(language))
             .or_insert_with_key(|language| {
-                self.parts += language
-                    .nodes
-                    .iter()
-                    .map(|node| 3 + node.edges.len())
-                    .sum::<usize>();
+                self.parts += language.parts();
                 self.languages.push(Rc::clone(language))
             })
     }
@@ -73,6 +88,7 @@ impl Library {
         if let Some(&known) = self.results.get(&key) {
             return Ok(known);
         }
+        self.spend(contents)?;
         let language = self.get(contents);
         let result = match key.1 {
             Operation::Send {
@@ -90,6 +106,7 @@ impl Library {
             Operation::Widen(depth) => language.widened(depth),
         };
         let result = self.number(result?);
+        self.spend(result)?;
         self.results.insert(key, result);
         Ok(result)
     }

@@ -4,6 +4,7 @@
 //! that: `confirm` checks the result again, with exact steps alone.
 
 mod confirm;
+mod drain;
 mod language;
 mod library;
 mod search;
@@ -59,6 +60,8 @@ pub struct Shown {
     pub signs: BTreeSet<Sign>,
     /// The control states that machines are in.
     pub entered: BTreeSet<(MachineId, StateId)>,
+    /// The premises of invariants that may be true, by their numbers.
+    pub premises: BTreeSet<(PropertyId, usize)>,
 }
 
 /// A confirmed invariant: every reachable state is in one of its sets.
@@ -68,6 +71,8 @@ pub struct Cover {
     pub size: usize,
     /// No reachable state shows anything else.
     pub shown: Shown,
+    /// Whether it was shown that nobody starves.
+    pub excludes_starvation: bool,
     /// The sets, if they were asked for.
     pub sets: Vec<Reached>,
 }
@@ -92,34 +97,34 @@ pub struct Aim<'a> {
     pub is_hopeless: &'a dyn Fn(&Shown) -> bool,
     /// How to write a letter, if the sets are wanted.
     pub spelling: Option<&'a dyn Fn(&cfsm_system::Letter) -> String>,
-    /// The most sets to examine.
-    pub most_sets: u64,
+    /// Whether to try to rule out starvation.
+    pub seeks_starvation: bool,
 }
 
-/// Looks for a cover. Also returns the number of sets that it examined.
+/// Looks for a cover.
 pub fn cover(
     model: &Model,
     aim: Aim,
     precision: Precision,
     budget: &Budget,
-) -> (Result<Cover, Obstacle>, u64) {
-    let mut examined = 0;
-    let mut find = || {
-        let survey = Survey::new(model, aim.properties)?;
-        let bursts = model.transitions.iter().map(|it| it.sends.len() as u32);
-        let room = survey.longest_threshold() + bursts.max().unwrap_or(0) + SAMPLE_ROOM;
-        let system = System::roomy(model, room, aim.properties);
-        let mut stepper = Stepper::new(&system, survey, budget);
-        let regions = search::search(&mut stepper, aim, precision, budget, &mut examined)?;
-        let shown = confirm::confirm(&mut stepper, &regions, aim.seeks_frozen)?;
-        let sets = aim
-            .spelling
-            .map(|spelling| show::sets(&stepper, &regions, spelling));
-        Ok(Cover {
-            size: regions.len(),
-            shown,
-            sets: sets.unwrap_or_default(),
-        })
-    };
-    (find(), examined)
+) -> Result<Cover, Obstacle> {
+    let survey = Survey::new(model, aim.properties)?;
+    let bursts = model.transitions.iter().map(|it| it.sends.len() as u32);
+    let room = survey.longest_threshold() + bursts.max().unwrap_or(0) + SAMPLE_ROOM;
+    let system = System::roomy(model, room, aim.properties);
+    let mut stepper = Stepper::new(&system, survey, budget);
+    let regions = search::search(&mut stepper, aim, precision, budget)?;
+    let shown = confirm::confirm(&mut stepper, &regions, aim.seeks_frozen)?;
+    // What the sets show stands even if there is no time left for more.
+    let excludes_starvation =
+        aim.seeks_starvation && drain::excludes_starvation(&stepper, &regions) == Ok(true);
+    let sets = aim
+        .spelling
+        .map(|spelling| show::sets(&stepper, &regions, spelling));
+    Ok(Cover {
+        size: regions.len(),
+        shown,
+        excludes_starvation,
+        sets: sets.unwrap_or_default(),
+    })
 }

@@ -70,33 +70,29 @@ impl Antichain {
     }
 }
 
-/// Regions that hold every reachable state. `examined` counts those tried on the way.
+/// Regions that hold every reachable state.
 pub(super) fn search(
     stepper: &mut Stepper,
     aim: Aim,
     precision: Precision,
     budget: &Budget,
-    examined: &mut u64,
 ) -> Result<Vec<Region>, Obstacle> {
     let (mut found, mut shown, mut claim) =
         (Antichain::default(), Shown::default(), Claim::new(budget));
-    let initial = stepper.initial();
+    let (initial, mut examined) = (stepper.initial(), 0);
     let region_bytes = 128 + 16 * initial.control.len() + 4 * initial.queues.len();
     found.add(initial, precision.depth, &mut stepper.library)?;
     while let Some(at) = found.waiting.pop_front() {
         let Some(region) = found.regions[at].clone() else {
             continue;
         };
-        *examined += 1;
-        if *examined > aim.most_sets {
-            return Err(Stop::States.into());
-        }
-        budget.check(*examined)?;
+        examined += 1;
+        budget.check(examined)?;
         claim.set(stepper.library.bytes() + found.regions.len() * region_bytes)?;
         let known = shown.signs.len() + shown.entered.len();
         stepper.examine(&region, aim.seeks_frozen, &mut shown)?;
         for successor in stepper.successors(&region, precision.loses_all, &mut shown.signs)? {
-            budget.poll()?;
+            budget.spend(4 + found.by_control.get(&successor.control).map_or(0, Vec::len))?;
             found.add(successor, precision.depth, &mut stepper.library)?;
         }
         if shown.signs.len() + shown.entered.len() > known && (aim.is_hopeless)(&shown) {

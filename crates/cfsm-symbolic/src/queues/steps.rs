@@ -20,6 +20,8 @@ use super::{Obstacle, Shown};
 
 /// The largest capacity, and the largest number that a length may be compared with.
 const LONGEST: u32 = 100;
+/// The work of asking the interpreter about one case.
+const CASE_COST: usize = 12;
 
 /// A set of states: all that is finite, packed, and any combination of some contents for each
 /// unlimited channel. Those are empty in `control`.
@@ -42,16 +44,16 @@ type Cases = Rc<[(Vec<Code>, Contents)]>;
 
 pub(super) struct Stepper<'s> {
     pub(super) system: &'s System<'s>,
-    pub(super) library: Library,
-    budget: &'s Budget<'s>,
-    survey: Survey,
+    pub(super) library: Library<'s>,
+    pub(super) budget: &'s Budget<'s>,
+    pub(super) survey: Survey,
     cases: AHashMap<(ChannelId, Contents, Sight), Cases>,
 }
 
 /// What a model's expressions ask about each channel.
 pub(super) struct Survey {
     /// The largest number that its length is compared with.
-    thresholds: IndexVec<ChannelId, u32>,
+    pub(super) thresholds: IndexVec<ChannelId, u32>,
     patterns: IndexVec<ChannelId, Vec<Arc<Matcher>>>,
 }
 
@@ -128,7 +130,7 @@ impl<'s> Stepper<'s> {
     pub(super) fn new(system: &'s System<'s>, survey: Survey, budget: &'s Budget<'s>) -> Self {
         Self {
             system,
-            library: Library::default(),
+            library: Library::new(budget),
             budget,
             survey,
             cases: AHashMap::new(),
@@ -143,7 +145,7 @@ impl<'s> Stepper<'s> {
         }
     }
 
-    fn is_unlimited(&self, channel: ChannelId) -> bool {
+    pub(super) fn is_unlimited(&self, channel: ChannelId) -> bool {
         self.system.model().channels[channel].capacity.is_none()
     }
 
@@ -178,7 +180,7 @@ impl<'s> Stepper<'s> {
                 });
                 (longest.min(length + 1), front, matched.collect())
             },
-            || self.budget.poll(),
+            self.budget,
         )?;
         let mut cases = Vec::new();
         for ((length, front, _), part) in parts {
@@ -216,7 +218,7 @@ impl<'s> Stepper<'s> {
         let cases: Vec<_> = cases.collect::<Result<_, _>>()?;
         let (mut sample, mut picks) = (region.clone(), vec![0; sights.len()]);
         loop {
-            self.budget.poll()?;
+            self.budget.spend(CASE_COST + 2 * region.queues.len())?;
             for ((&(channel, _), cases), &pick) in sights.iter().zip(&cases).zip(&picks) {
                 self.system
                     .fill(&mut sample.control, channel, &cases[pick].0)
@@ -402,13 +404,20 @@ impl<'s> Stepper<'s> {
                 self.measured(claim(system.model(), property).into_iter(), Sight::Patterns);
             self.each_case(region, &sights, |_, sample, _| {
                 signs.extend(system.property_sign(sample, property));
+                shown.premises.extend(
+                    system
+                        .true_premises(sample, property)
+                        .map(|number| (property, number)),
+                );
                 Ok(())
             })?;
         }
         if !seeks_frozen {
             return Ok(());
         }
-        self.each_case(region, &self.fronts(), |_, sample, _| {
+        self.each_case(region, &self.fronts(), |this, sample, _| {
+            this.budget
+                .spend(CASE_COST * system.model().machines.len())?;
             signs.extend(
                 system
                     .standstills(sample)

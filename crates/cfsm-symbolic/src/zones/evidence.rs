@@ -60,7 +60,7 @@ impl Evidence<'_> {
             return Ok(());
         };
         let suspected = zone.parameters()?;
-        if !is_news && dossier.certain.covers(&suspected)? {
+        if !is_news && dossier.certain.covers(&suspected, search.budget)? {
             return Ok(());
         }
         let back = |&node: &NodeId| Some(search.nodes[node].parent?.0);
@@ -73,9 +73,11 @@ impl Evidence<'_> {
                     .witnesses
                     .extend(witness(search, &path, sign, condition, &values));
             }
-            dossier.certain.add(values)?;
+            dossier.certain.add(values, search.budget)?;
         }
-        if !dossier.certain.covers(&suspected)? && !dossier.suspected.contains(&suspected) {
+        if !dossier.certain.covers(&suspected, search.budget)?
+            && !dossier.suspected.contains(&suspected)
+        {
             dossier.suspected.push(suspected);
         }
         Ok(())
@@ -90,6 +92,7 @@ fn follow<Z: Zone>(
 ) -> Result<Option<Z>, Stop> {
     let mut zone = search.origin.clone();
     for node in path.iter().map(|&node| &search.nodes[node]) {
+        search.budget.spend(4 * Z::COST)?;
         let arrival = match node.parent {
             Some((_, transition)) => search.places.step(&zone, transition)?,
             None => Some(zone),

@@ -11,7 +11,7 @@ use super::zone::{Ceilings, Zone};
 const UNBOUNDED: i64 = i64::MAX;
 const AT_MOST_ZERO: i64 = 1;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Matrix {
     size: usize,
     entries: Box<[i64]>,
@@ -46,6 +46,8 @@ impl Matrix {
 }
 
 impl Zone for Matrix {
+    const COST: usize = 1;
+
     fn origin(clocks: usize) -> Self {
         let size = clocks + 1;
         Self {
@@ -81,6 +83,14 @@ impl Zone for Matrix {
             .step_by(self.size)
             .skip(1)
             .for_each(|entry| *entry = UNBOUNDED);
+        Ok(())
+    }
+
+    fn rewind(&mut self) -> Result<(), Stop> {
+        for column in 1..self.size {
+            let differences = (1..self.size).map(|row| self.get(row, column));
+            self.entries[column] = differences.fold(AT_MOST_ZERO, i64::min);
+        }
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 //! One search serves both: only the kind of zone differs. It runs in rounds, and a later round,
 //! with finer zones, is needed only if a suspected sign was neither confirmed nor ruled out.
 
+mod divergence;
 mod evidence;
 mod matrix;
 mod places;
@@ -30,6 +31,7 @@ use search::Search;
 use tables::Tables;
 use zone::Zone;
 
+pub use divergence::timelock_at;
 pub use values::Values;
 
 /// After this round, a group that has a witness is not refined just to find all its values.
@@ -48,8 +50,6 @@ pub struct Quest<'a> {
     pub group: &'a dyn Fn(Sign) -> Option<usize>,
     /// The search ends at a witness of a sign that this accepts.
     pub stops_at: Option<&'a (dyn Fn(Sign) -> bool + Sync)>,
-    /// The most zones in one round.
-    pub most_zones: u64,
 }
 
 /// A run to a sign.
@@ -162,7 +162,7 @@ fn rounds<Z: Zone>(model: &Model, quest: Quest, budget: &Budget) -> Result<Timed
             .map(|(&group, dossier)| {
                 let is_cleared = std::mem::take(&mut dossier.suspected)
                     .iter()
-                    .all(|it| dossier.certain.covers(it) == Ok(true));
+                    .all(|it| dossier.certain.covers(it, budget) == Ok(true));
                 (
                     group,
                     Answer {

@@ -72,16 +72,9 @@ impl<'s> Places<'s> {
         place
     }
 
-    /// What the clocks have to meet for an exit to be taken.
+    /// What the clocks have to meet for an exit to exist, be it taken, cut or failing.
     pub(super) fn requirements(&self, exit: Exit) -> &'s [ClockBound] {
-        match exit.target {
-            Ok(_) => &self.tables.enabling[exit.transition],
-            Err(_) => {
-                &self.system.model().transitions[exit.transition]
-                    .timing
-                    .guard
-            }
-        }
+        &self.tables.enabling[exit.transition]
     }
 
     /// The conditions, any one of which keeps time from passing because something is urgent.

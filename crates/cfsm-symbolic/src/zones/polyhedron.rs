@@ -20,6 +20,14 @@ fn outdoes(tight: &ClockBound, loose: &ClockBound) -> bool {
         && (tight.limit.constant, !tight.is_strict) <= (loose.limit.constant, !loose.is_strict)
 }
 
+fn is_ceiling(bound: &ClockBound) -> bool {
+    bound.plus.is_some() && bound.minus.is_none()
+}
+
+fn is_floor(bound: &ClockBound) -> bool {
+    bound.plus.is_none() && bound.minus.is_some()
+}
+
 impl Polyhedron {
     /// Adds a bound, and returns whether it may have changed anything.
     fn add(&mut self, new: ClockBound) -> bool {
@@ -47,6 +55,10 @@ impl Polyhedron {
             .collect()
     }
 
+    fn select(&self, is_wanted: fn(&ClockBound) -> bool) -> Vec<ClockBound> {
+        self.bounds.iter().copied().filter(is_wanted).collect()
+    }
+
     pub(super) fn implies(&self, bound: &ClockBound) -> Result<bool, Stop> {
         Ok(self.bounds.iter().any(|own| outdoes(own, bound))
             || !is_satisfiable(self.bounds.iter().chain([&bound.negated()]))?)
@@ -54,6 +66,8 @@ impl Polyhedron {
 }
 
 impl Zone for Polyhedron {
+    const COST: usize = 64;
+
     fn origin(clocks: usize) -> Self {
         let clocks = (0..clocks).map(|clock| Some(ClockId::new(clock)));
         Self {
@@ -79,13 +93,12 @@ impl Zone for Polyhedron {
     }
 
     fn delay(&mut self) -> Result<(), Stop> {
-        let ceilings = self.take(|it| it.plus.is_some() && it.minus.is_none());
-        let floors: Vec<_> = self
-            .bounds
-            .iter()
-            .filter(|it| it.plus.is_none() && it.minus.is_some())
-            .copied()
-            .collect();
+        let (ceilings, floors) = (self.take(is_ceiling), self.select(is_floor));
+        self.add_chains(&ceilings, &floors)
+    }
+
+    fn rewind(&mut self) -> Result<(), Stop> {
+        let (floors, ceilings) = (self.take(is_floor), self.select(is_ceiling));
         self.add_chains(&ceilings, &floors)
     }
 

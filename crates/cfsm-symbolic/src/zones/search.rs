@@ -5,7 +5,7 @@
 
 use cfsm_explore::{Coverage, Findings, Rank};
 use cfsm_graph::{Budget, Claim, Stop};
-use cfsm_model::{ClockBound, Monitor, TransitionId};
+use cfsm_model::{ClockBound, Monitor, PropertyId, TransitionId};
 use cfsm_system::Sign;
 use index_vec::IndexVec;
 
@@ -27,6 +27,16 @@ pub(super) struct Node<Z> {
     pub(super) depth: u64,
     /// Whether a node that is no deeper has taken its place.
     is_superseded: bool,
+    /// The `order` properties that the step to it broke.
+    breaks: Vec<PropertyId>,
+}
+
+impl<Z: Zone> Node<Z> {
+    /// A node whose order was broken earlier is not examined for that, so it cannot stand for one
+    /// that has just broken it.
+    fn covers(&self, zone: &Z, breaks: &[PropertyId]) -> Result<bool, Stop> {
+        Ok(breaks.iter().all(|order| self.breaks.contains(order)) && self.zone.includes(zone)?)
+    }
 }
 
 pub(super) struct Search<'s, Z> {
@@ -78,7 +88,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
             self.claim.set(
                 self.places.bytes + self.zone_bytes + 2 * self.nodes.len() * size_of::<Node<Z>>(),
             )?;
-            if self.nodes.len() as u64 > self.quest.most_zones {
+            if self.nodes.len() as u64 > self.budget.max_states().min(u64::from(u32::MAX) / 2) {
                 return Err(Stop::States);
             } else if !self.nodes[next].is_superseded {
                 self.examine(next, evidence)?;
@@ -98,6 +108,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
     fn expand(&mut self, id: NodeId, evidence: &mut Evidence) -> Result<(), Stop> {
         let system = self.places.system;
         for exit in self.places.all[self.nodes[id].place].exits.clone() {
+            self.budget.spend(4 * Z::COST)?;
             let (zone, requirements) = (&self.nodes[id].zone, self.places.requirements(exit));
             match exit.target {
                 Ok(target) if let Some(zone) = self.places.step(zone, exit.transition)? => {
@@ -139,13 +150,22 @@ impl<'s, Z: Zone> Search<'s, Z> {
             self.places.system,
             parent.map_or(0, |(parent, _)| self.nodes[parent].depth + 1),
         );
+        let is_broken = |place: PlaceId, order| {
+            system.monitor(&self.places.all[place].state, order) == Monitor::BROKEN
+        };
+        let is_fresh = |&order: &PropertyId| {
+            is_broken(place, order)
+                && parent.is_none_or(|(node, _)| !is_broken(self.nodes[node].place, order))
+        };
+        let breaks = Vec::from_iter(system.properties().iter().copied().filter(is_fresh));
         'stays: for stay in self.places.stays(zone, place, self.budget)? {
-            self.budget.poll()?;
+            self.budget
+                .spend((16 + 2 * self.largest[place].len()) * Z::COST)?;
             let Some(mut zone) = self.places.stay(zone, place, &stay)? else {
                 continue;
             };
             for &old in self.largest[place].iter().rev() {
-                if self.nodes[old].zone.includes(&zone)? {
+                if self.nodes[old].covers(&zone, &breaks)? {
                     continue 'stays;
                 }
             }
@@ -177,24 +197,25 @@ impl<'s, Z: Zone> Search<'s, Z> {
                 continue;
             };
             zone.tidy()?;
-            let mut kept = vec![self.nodes.next_idx()];
-            for old in std::mem::take(&mut self.largest[place]).into_iter().rev() {
-                match zone.includes(&self.nodes[old].zone)? {
-                    true => self.nodes[old].is_superseded = self.nodes[old].depth == depth,
-                    false => kept.push(old),
-                }
-            }
-            kept.reverse();
-            self.largest[place] = kept;
             self.zone_bytes += zone.bytes() + size_of_val(&*stay.arrival);
-            self.nodes.push(Node {
+            let new = Node {
                 place,
                 zone,
                 stay,
                 parent,
                 depth,
                 is_superseded: false,
-            });
+                breaks: breaks.clone(),
+            };
+            let mut kept = Vec::new();
+            for &old in &self.largest[place] {
+                match new.covers(&self.nodes[old].zone, &self.nodes[old].breaks)? {
+                    true => self.nodes[old].is_superseded = self.nodes[old].depth == depth,
+                    false => kept.push(old),
+                }
+            }
+            kept.push(self.nodes.push(new));
+            self.largest[place] = kept;
         }
         Ok(())
     }
@@ -202,12 +223,13 @@ impl<'s, Z: Zone> Search<'s, Z> {
     fn examine(&mut self, id: NodeId, evidence: &mut Evidence) -> Result<(), Stop> {
         let (system, node) = (self.places.system, &self.nodes[id]);
         let state = &self.places.all[node.place].state;
-        let before = node
-            .parent
-            .map(|(parent, _)| &self.places.all[self.nodes[parent].place].state);
         for &property in system.properties() {
-            let was_broken =
-                before.is_some_and(|before| system.monitor(before, property) == Monitor::BROKEN);
+            let premises = system.true_premises(state, property);
+            self.findings
+                .premises
+                .extend(premises.map(|number| (property, number)));
+            let was_broken = system.monitor(state, property) == Monitor::BROKEN
+                && !node.breaks.contains(&property);
             if let Some(sign) = system
                 .property_sign(state, property)
                 .filter(|_| !was_broken)
@@ -252,6 +274,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
             }
         }
         for (_, bounds, late) in cases {
+            self.budget.poll()?;
             for defect in
                 system.standstills_without(state, &|transition| late.contains(&transition))
             {

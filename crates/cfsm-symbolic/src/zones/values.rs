@@ -1,6 +1,6 @@
 //! Sets of values of the free parameters.
 
-use cfsm_graph::Stop;
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::{ClockBound, MOST_FREE};
 use cfsm_system::{Time, Window};
 use num_integer::Integer;
@@ -17,22 +17,43 @@ pub struct Values {
 fn is_covered<'a>(
     part: impl IntoIterator<Item = &'a ClockBound>,
     by: &[Vec<ClockBound>],
+    budget: &Budget,
 ) -> Result<bool, Stop> {
-    Ok(remainder(Vec::from_iter(Polyhedron::default().within(part)?), by)?.is_empty())
+    Ok(uncovered(part, by, budget)?.is_empty())
+}
+
+fn uncovered<'a>(
+    part: impl IntoIterator<Item = &'a ClockBound>,
+    by: &[Vec<ClockBound>],
+    budget: &Budget,
+) -> Result<Vec<Polyhedron>, Stop> {
+    remainder(
+        Vec::from_iter(Polyhedron::default().within(part)?),
+        by,
+        budget,
+    )
 }
 
 impl Values {
-    pub(super) fn covers(&self, part: &[ClockBound]) -> Result<bool, Stop> {
-        is_covered(part, &self.parts)
+    pub(super) fn covers(&self, part: &[ClockBound], budget: &Budget) -> Result<bool, Stop> {
+        is_covered(part, &self.parts, budget)
     }
 
-    pub(super) fn add(&mut self, part: Vec<ClockBound>) -> Result<(), Stop> {
+    pub(super) fn add(&mut self, part: Vec<ClockBound>, budget: &Budget) -> Result<(), Stop> {
         let (mut kept, new) = (Vec::new(), [part]);
-        for old in self.parts.drain(..) {
-            kept.extend((!is_covered(&old, &new)?).then_some(old));
+        for old in &self.parts {
+            kept.extend((!is_covered(old, &new, budget)?).then(|| old.clone()));
         }
         self.parts = kept.into_iter().chain(new).collect();
         Ok(())
+    }
+
+    /// The other values that meet an assumption.
+    pub fn others(&self, assumption: &[ClockBound], budget: &Budget) -> Result<Self, Stop> {
+        let rest = uncovered(assumption, &self.parts, budget)?;
+        Ok(Self {
+            parts: rest.iter().map(Zone::bounds).collect(),
+        })
     }
 
     /// Whether it has no values.
@@ -49,12 +70,16 @@ impl Values {
 
     /// The other values that meet an assumption, as few and short clauses that all have to hold.
     /// A clause holds when one of its bounds does.
-    pub fn complement(&self, assumption: &[ClockBound]) -> Result<Vec<Vec<ClockBound>>, Stop> {
+    pub fn complement(
+        &self,
+        assumption: &[ClockBound],
+        budget: &Budget,
+    ) -> Result<Vec<Vec<ClockBound>>, Stop> {
         let mut parts = self.parts.clone();
         for at in 0..parts.len() {
             for dropped in (0..parts[at].len()).rev() {
                 let wider = [&parts[at][..dropped], &parts[at][dropped + 1..]].concat();
-                if is_covered(wider.iter().chain(assumption), &parts)? {
+                if is_covered(wider.iter().chain(assumption), &parts, budget)? {
                     parts[at] = wider;
                 }
             }
@@ -62,7 +87,7 @@ impl Values {
         parts.sort_by_key(Vec::len);
         for at in (0..parts.len()).rev() {
             let part = parts.remove(at);
-            if !is_covered(part.iter().chain(assumption), &parts)? {
+            if !is_covered(part.iter().chain(assumption), &parts, budget)? {
                 parts.insert(at, part);
             }
         }

@@ -1,6 +1,6 @@
 //! What the search needs of a convex set of clock values.
 
-use cfsm_graph::Stop;
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::{ClockBound, ClockId};
 use index_vec::IndexSlice;
 
@@ -9,6 +9,9 @@ pub(super) type Ceilings = IndexSlice<ClockId, [[i64; 2]]>;
 
 /// A convex set of values of the clocks and the free parameters. It is not empty.
 pub(super) trait Zone: Clone {
+    /// The work of one operation, roughly.
+    const COST: usize;
+
     /// All clocks at 0, with any parameters.
     fn origin(clocks: usize) -> Self;
     /// Its part that meets the bounds, if it has one.
@@ -18,6 +21,9 @@ pub(super) trait Zone: Clone {
     ) -> Result<Option<Self>, Stop>;
     /// Adds all that a delay leads to.
     fn delay(&mut self) -> Result<(), Stop>;
+    /// Adds all from which a delay leads into it.
+    fn rewind(&mut self) -> Result<(), Stop>;
+
     /// Lets a clock have any value.
     fn forget(&mut self, clock: ClockId) -> Result<(), Stop>;
     fn reset(&mut self, clock: ClockId) -> Result<(), Stop>;
@@ -56,8 +62,10 @@ pub(super) fn complement(bounds: &[ClockBound]) -> impl Iterator<Item = Vec<Cloc
 pub(super) fn remainder<'h, Z: Zone>(
     mut zones: Vec<Z>,
     holes: impl IntoIterator<Item = &'h Vec<ClockBound>>,
+    budget: &Budget,
 ) -> Result<Vec<Z>, Stop> {
     for hole in holes {
+        budget.spend(zones.len() * (1 + hole.len()) * Z::COST)?;
         let pieces = zones.into_iter().map(|zone| zone.without(hole));
         zones = pieces.collect::<Result<Vec<_>, _>>()?.concat();
     }

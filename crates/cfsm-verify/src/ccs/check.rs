@@ -1,7 +1,7 @@
 //! Searches a process once, and answers each check from its graph.
 
 use cfsm_ccs::{Action, Process, Space};
-use cfsm_graph::{Budget, Node, Path, Phase, Progress, Stop};
+use cfsm_graph::{Budget, Limit, Node, Path, Phase, Progress, Stop};
 use cfsm_logic::hml::Explanation;
 use cfsm_logic::{Livelock, livelocks};
 use cfsm_model::Logic;
@@ -16,6 +16,8 @@ use crate::{Doubt, Extent, Options, Verdict, VerifyError};
 pub struct Report {
     /// How much was searched, and why the check ended early if it did.
     pub extent: Extent,
+    /// The limit that ended it.
+    pub limit: Option<Limit>,
     /// One for each check that ran.
     pub outcomes: Vec<Outcome>,
 }
@@ -32,7 +34,7 @@ impl Report {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     /// The name of the check.
-    pub check: &'static str,
+    pub check: String,
     /// The answer.
     pub verdict: Verdict,
     /// The run that explains it, if one does.
@@ -45,17 +47,16 @@ pub struct Outcome {
 enum Question<'f> {
     Deadlock,
     Livelock,
-    Hml(&'f Hml),
-    Ltl(&'f Ltl),
+    Hml(&'f str, &'f Hml),
+    Ltl(&'f str, &'f Ltl),
 }
 
-impl Question<'_> {
-    fn name(self) -> &'static str {
+impl<'f> Question<'f> {
+    fn name(self) -> &'f str {
         match self {
             Self::Deadlock => "deadlock",
             Self::Livelock => "livelock",
-            Self::Hml(_) => "hml",
-            Self::Ltl(_) => "ltl",
+            Self::Hml(name, _) | Self::Ltl(name, _) => name,
         }
     }
 }
@@ -71,13 +72,28 @@ pub fn verify(
     progress: &Progress,
 ) -> Result<Report, VerifyError> {
     let mut questions = vec![Question::Deadlock, Question::Livelock];
-    questions.extend(formulas.hml.as_ref().map(Question::Hml));
-    questions.extend(formulas.ltl.as_ref().map(Question::Ltl));
+    questions.extend(
+        formulas
+            .hml
+            .iter()
+            .map(|(name, it)| Question::Hml(name, it)),
+    );
+    questions.extend(
+        formulas
+            .ltl
+            .iter()
+            .map(|(name, it)| Question::Ltl(name, it)),
+    );
     options
         .checks
         .vet(&Vec::from_iter(questions.iter().map(|it| it.name())))?;
-    questions
-        .retain(|it| (options.checks).wants(it.name(), !matches!(it, Question::Livelock), true));
+    questions.retain(|it| {
+        (options.checks).wants(
+            it.name(),
+            !matches!(it, Question::Livelock),
+            &formulas.logic,
+        )
+    });
     let first = questions.first().ok_or(VerifyError::NothingToCheck)?;
 
     let budget = Budget::new(&options.limits, progress);
@@ -85,11 +101,12 @@ pub fn verify(
     let mut space = Space::new(process, stops_at_deadlock, &budget);
     let mut report = Report {
         extent: space.as_ref().map(Extent::of).unwrap_or_default(),
+        limit: None,
         outcomes: Vec::new(),
     };
     for question in questions {
         let mut outcome = Outcome {
-            check: question.name(),
+            check: question.name().to_owned(),
             verdict: Verdict::Unknown(Doubt::Stopped),
             run: None,
             holds_emptily: false,
@@ -109,6 +126,10 @@ pub fn verify(
         }
         report.outcomes.push(outcome);
     }
+    report.limit = report
+        .extent
+        .stopped
+        .and_then(|stop| options.limits.behind(stop));
     Ok(report)
 }
 
@@ -138,14 +159,14 @@ fn answer(
                 (path(edges, stem), NamedDefect::Livelock { can_escape })
             })
         }
-        Question::Ltl(ltl) => {
+        Question::Ltl(_, ltl) => {
             progress.begin(Phase::Formula);
             let found = ltl.counterexample(space.sound_graph()?, budget)?;
             outcome.holds_emptily =
                 found.is_none() && space.stopped.is_none() && ltl.is_idle(&space.graph, budget)?;
             found.map(|path| (path, NamedDefect::Ltl { property }))
         }
-        Question::Hml(hml) => {
+        Question::Hml(_, hml) => {
             progress.begin(Phase::Formula);
             let answer = hml.ask(
                 space.sound_graph()?,
@@ -188,7 +209,7 @@ fn replay(
         moves.push(space.move_along(node, edge)?);
         node = edge.target;
     }
-    if let Question::Ltl(ltl) = question {
+    if let Question::Ltl(_, ltl) = question {
         let is_over = space.graph.edges(node).is_empty() && !space.graph.is_open(node);
         ltl.is_broken_by(&moves, path.loop_start, is_over)
             .then_some(())?;

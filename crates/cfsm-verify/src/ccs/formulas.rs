@@ -1,7 +1,7 @@
 //! The `hml` and `ltl` formulas of a process. CCS has no fairness, so every run counts.
 
 use cfsm_ccs::{Action, Move, Process, Space};
-use cfsm_graph::{Budget, Graph, Label, Limits, Node, Path, Progress, Stop};
+use cfsm_graph::{Budget, Graph, Label, Node, Path, Stop};
 use cfsm_logic::hml::{Answer, check_at};
 use cfsm_logic::ltl::{Atoms, Fairness, Letter, counterexample, evaluate};
 use cfsm_model::hml::{self, TAU};
@@ -16,8 +16,9 @@ pub struct Formulas {
     pub logic: Logic,
     /// About the actions that they name and the file does not.
     pub warnings: Vec<Diagnostic>,
-    pub(super) hml: Option<Hml>,
-    pub(super) ltl: Option<Ltl>,
+    /// By the names of their checks.
+    pub(super) hml: Vec<(String, Hml)>,
+    pub(super) ltl: Vec<(String, Ltl)>,
 }
 
 /// The name of each label.
@@ -33,25 +34,24 @@ impl Formulas {
     /// systems apart may name one that only the other has.
     pub fn read(process: &Process, logic: &Logic) -> Result<Self, Diagnostic> {
         let (known, mut named) = (names(process), Vec::new());
-        let hml = logic.hml.as_ref().map(|text| {
+        let (mut hml, mut ltl) = (Vec::new(), Vec::new());
+        for (check, text) in logic.named_hml() {
             let formula = hml::Formula::parse_with(text, |action, _| {
                 named.push(action.to_owned());
                 Ok(())
             });
-            let names = known.clone();
-            formula.map(|formula| Hml { formula, names })
-        });
-        let hml = hml
-            .transpose()
-            .map_err(|error| error.outside("cannot read `--hml`"))?;
-        let ltl = logic
-            .ltl
-            .as_ref()
-            .map(|text| ltl::Formula::over_labels(text));
-        let ltl = ltl
-            .transpose()
-            .map_err(|error| error.outside("cannot read `--ltl`"))?;
-        let ltl = ltl.map(|(formula, atoms)| {
+            let formula = formula.map_err(|error| error.outside("cannot read `--hml`"))?;
+            hml.push((
+                check,
+                Hml {
+                    formula,
+                    names: known.clone(),
+                },
+            ));
+        }
+        for (check, text) in logic.named_ltl() {
+            let (formula, atoms) = ltl::Formula::over_labels(text)
+                .map_err(|error| error.outside("cannot read `--ltl`"))?;
             let bits = |name| {
                 atoms
                     .iter()
@@ -60,8 +60,8 @@ impl Formulas {
             };
             let labels = known.iter().map(bits).collect();
             named.extend(atoms);
-            Ltl { formula, labels }
-        });
+            ltl.push((check, Ltl { formula, labels }));
+        }
         named.sort();
         named.dedup();
         let warnings = named
@@ -124,18 +124,14 @@ impl Hml {
         process: &Process,
         moves: &[Move],
         rest: Option<&str>,
+        budget: &Budget,
     ) -> Option<bool> {
         let mut terms = self.formula.terms().indices();
         let rest =
             rest.and_then(|text| terms.find(|&it| self.formula.show(it).to_string() == text));
-        let progress = Progress::default();
         // Small searches come first, for a trace that was found under a limit.
-        for max_states in [Some(1 << 10), Some(1 << 16), None] {
-            let limits = Limits {
-                max_states,
-                ..Limits::default()
-            };
-            let budget = Budget::new(&limits, &progress);
+        for max_states in [1 << 10, 1 << 16, u64::MAX] {
+            let budget = budget.limited(max_states, u64::MAX);
             let mut space = Space::new(process, false, &budget).ok()?;
             let (end, graph) = (space.node_after(moves), space.sound_graph().ok()?);
             let truth =

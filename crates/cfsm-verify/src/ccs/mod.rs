@@ -2,10 +2,13 @@
 
 mod check;
 mod formulas;
+mod project;
 mod trace;
 mod walk;
 
-pub use cfsm_ccs::{Action, Move, Process, Share, Space, State, Stepper, TermId};
+pub use cfsm_ccs::{
+    Action, Claim, Move, Process, Project, SavedProperty, Share, Space, State, Stepper, TermId,
+};
 use cfsm_graph::{Budget, Limits, Progress, Stop};
 use cfsm_model::Logic;
 
@@ -13,6 +16,7 @@ use crate::trace::NamedDefect;
 
 pub use check::{Outcome, Report, verify};
 pub use formulas::Formulas;
+pub use project::{Checked, verify_project};
 pub(crate) use trace::call;
 pub use trace::{Fate, Followed, component_name, named_step};
 pub use walk::Walk;

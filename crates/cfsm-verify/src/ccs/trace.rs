@@ -3,6 +3,7 @@
 //! A step's `machine` is the place of a component, and `from` and `to` are its terms.
 
 use cfsm_ccs::{Action, Move, Process, Share, State};
+use cfsm_graph::Budget;
 use cfsm_model::Format;
 
 use super::{Formulas, Run, Walk};
@@ -66,12 +67,7 @@ impl Run {
             }
             .to_owned(),
             defect: self.defect.clone(),
-            settings: Settings {
-                bound: Options::DEFAULT_BOUND.get(),
-                hml: self.logic.hml.clone(),
-                ltl: self.logic.ltl.clone(),
-                ..Settings::default()
-            },
+            settings: Settings::new(Options::DEFAULT_BOUND.get(), &self.logic),
             wait: None,
             loop_start: self.loop_start,
             steps: self
@@ -82,6 +78,7 @@ impl Run {
             model: StoredModel {
                 name: process.source.name().to_owned(),
                 format: Some(Format::Ccs.to_string()),
+                origin: None,
                 process: Some(process.name.clone()),
                 text: process.source.text().to_owned(),
             },
@@ -134,13 +131,13 @@ fn fitness(step: &NamedStep, stored: &NamedStep) -> Option<usize> {
 }
 
 impl Trace {
-    /// Takes the trace's steps in a process, and looks for its defect. `is_trusted` takes the
-    /// trace's word for what only a search could confirm.
+    /// Takes the trace's steps in a process, and looks for its defect. Without a budget, it
+    /// takes the trace's word for what only a search could confirm.
     pub fn follow_process<'p>(
         &self,
         process: &'p Process,
         formulas: &Formulas,
-        is_trusted: bool,
+        budget: Option<&Budget>,
     ) -> Followed<'p> {
         let mut followed = Followed {
             walk: Walk::new(process, 0),
@@ -174,7 +171,9 @@ impl Trace {
             logic: formulas.logic.clone(),
         };
         let is_over = followed.walk.offers().is_empty();
-        let is_there = match (&self.defect, &formulas.hml, &formulas.ltl) {
+        let hml = formulas.hml.iter().find(|(name, _)| *name == self.check);
+        let ltl = formulas.ltl.iter().find(|(name, _)| *name == self.check);
+        let is_there = match (&self.defect, hml, ltl) {
             _ if entry.is_some_and(|entry| entry != run.end) => Some(false),
             (NamedDefect::Deadlock { .. }, ..) => {
                 run.defect = NamedDefect::stuck_process(process, &run.end);
@@ -184,11 +183,11 @@ impl Trace {
                 let mut cycle = run.moves.iter().skip(self.loop_start.unwrap_or(0));
                 Some(cycle.all(|step| step.action == Action::TAU))
             }
-            (NamedDefect::Hml { .. }, Some(_), _) if is_trusted => Some(true),
-            (NamedDefect::Hml { false_at_end, .. }, Some(hml), _) => {
-                hml.is_still_false(process, &run.moves, false_at_end.as_deref())
-            }
-            (NamedDefect::Ltl { .. }, _, Some(ltl)) => {
+            (NamedDefect::Hml { false_at_end, .. }, Some((_, hml)), _) => budget
+                .map_or(Some(true), |budget| {
+                    hml.is_still_false(process, &run.moves, false_at_end.as_deref(), budget)
+                }),
+            (NamedDefect::Ltl { .. }, _, Some((_, ltl))) => {
                 Some(ltl.is_broken_by(&run.moves, run.loop_start, is_over))
             }
             _ => Some(false),

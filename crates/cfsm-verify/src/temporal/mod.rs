@@ -120,11 +120,10 @@ impl Liveness<'_> {
         outcome: &mut Outcome,
     ) -> Result<(), VerifyError> {
         let (model, stem) = (self.system.model(), path.loop_start);
-        outcome.has_long_run = !crate::evidence::affords(path.edges.len(), self.budget);
-        if outcome.has_long_run {
+        let Some(run) = self.run(&path.edges)? else {
+            outcome.has_long_run = true;
             return Ok(());
-        }
-        let run = self.run(&path.edges)?;
+        };
         let defect = match &model.properties[property].kind {
             PropertyKind::Ltl(formula) => {
                 let sequel = breach(model, self.system.bound(), formula, &run.steps, stem);
@@ -141,7 +140,9 @@ impl Liveness<'_> {
                 return Ok(());
             }
         };
-        outcome.counterexamples.push(Counterexample { run, defect });
+        outcome
+            .counterexamples
+            .push(Counterexample::new(run, defect));
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Whether a run still explains why an `hml` formula is false. Only a search can tell.
 
 use cfsm_explore::{Goal, StateGraph, explore};
-use cfsm_graph::{Budget, Limits, Node, Progress, Stop};
+use cfsm_graph::{Budget, Node, Stop};
 use cfsm_model::Model;
 use cfsm_model::hml::TermId;
 use cfsm_system::{Step, System};
@@ -21,18 +21,15 @@ pub(crate) fn is_still_false(
     hml: Hml,
     steps: &[Step],
     rest: Option<TermId>,
+    limits: &Budget,
 ) -> Option<bool> {
-    let (progress, mut most) = (Progress::default(), FIRST_STATES);
+    let mut most = FIRST_STATES;
     let goal = Goal {
         keeps_states: true,
         ..Goal::default()
     };
     loop {
-        let limits = Limits {
-            max_states: Some(most),
-            ..Limits::default()
-        };
-        let budget = Budget::new(&limits, &progress);
+        let budget = limits.limited(most, u64::MAX);
         let mut system = System::new(model, bound, &[]);
         let found = explore(&mut system, &goal, &budget);
         if found.stopped.is_some_and(|stop| stop != Stop::States) {
@@ -50,7 +47,7 @@ pub(crate) fn is_still_false(
         match (at_start, rest.map_or(Some(false), |rest| truth(rest, end))) {
             (Some(true), _) | (_, Some(true)) => return Some(false),
             (Some(false), Some(false)) => return Some(true),
-            _ if found.stopped.is_none() => return None,
+            _ if found.stopped.is_none() || most >= limits.max_states() => return None,
             _ => most = most.saturating_mul(GROWTH),
         }
     }

@@ -94,6 +94,18 @@ pub enum NamedRangeError {
 }
 
 impl NamedDefect {
+    /// The property that it is about, if it is about one.
+    pub fn property(&self) -> Option<&str> {
+        match self {
+            Self::PropertyRange { property, .. }
+            | Self::Invariant { property }
+            | Self::Order { property }
+            | Self::Hml { property, .. }
+            | Self::Ltl { property } => Some(property),
+            _ => None,
+        }
+    }
+
     /// Names everything in a counterexample's defect.
     pub fn new(model: &Model, found: &Counterexample) -> Self {
         Self::at(model, &found.run.end, &found.defect)
@@ -147,7 +159,7 @@ impl NamedDefect {
             Defect::Order { property, .. } => Self::Order {
                 property: title(property),
             },
-            Defect::Timelock => Self::Timelock,
+            Defect::Timelock { .. } => Self::Timelock,
             Defect::Hml { property, rest, .. } => Self::Hml {
                 property: title(property),
                 false_at_end: match &model.properties[property].kind {
@@ -161,10 +173,16 @@ impl NamedDefect {
                 property: title(property),
             },
             Defect::Livelock { can_escape, .. } => Self::Livelock { can_escape },
-            Defect::Starvation(Starved::Machine(machine)) => Self::StarvedMachine {
+            Defect::Starvation {
+                starved: Starved::Machine(machine),
+                ..
+            } => Self::StarvedMachine {
                 machine: name(machine),
             },
-            Defect::Starvation(Starved::Channel(channel)) => Self::StarvedChannel {
+            Defect::Starvation {
+                starved: Starved::Channel(channel),
+                ..
+            } => Self::StarvedChannel {
                 channel: model.channels[channel].name.clone(),
             },
         }

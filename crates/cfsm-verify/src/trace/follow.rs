@@ -6,10 +6,13 @@
 use std::cmp::Reverse;
 use std::mem::discriminant;
 
+use cfsm_explore::{Coverage, Findings};
+use cfsm_graph::Budget;
 use cfsm_model::{Model, TransitionId};
 use cfsm_system::{Defect, Run, Starved};
 
 use super::{NamedDefect, NamedStep, Trace};
+use crate::lookahead::can_lead_to;
 use crate::{Counterexample, Walk};
 
 /// What came of following a trace.
@@ -46,7 +49,7 @@ impl Followed<'_> {
             return None;
         };
         let (run, defect) = (self.run.clone(), defect.clone());
-        Some(Counterexample { run, defect })
+        Some(Counterexample::new(run, defect))
     }
 }
 
@@ -54,16 +57,16 @@ impl Trace {
     /// Takes the trace's steps in `model`. In the trace's own model, it takes the trace's word for
     /// what only a search could confirm: that a starved party is never served, or that an `hml`
     /// formula is false.
-    pub fn follow<'m>(&self, model: &'m Model) -> Followed<'m> {
-        self.follow_with(model, self.is_of(model))
+    pub fn follow<'m>(&self, model: &'m Model, budget: &Budget) -> Followed<'m> {
+        self.follow_with(model, (!self.is_of(model)).then_some(budget))
     }
 
     /// Like [`Trace::follow`], but confirms every defect.
-    pub fn verify<'m>(&self, model: &'m Model) -> Followed<'m> {
-        self.follow_with(model, false)
+    pub fn verify<'m>(&self, model: &'m Model, budget: &Budget) -> Followed<'m> {
+        self.follow_with(model, Some(budget))
     }
 
-    fn follow_with<'m>(&self, model: &'m Model, is_trusted: bool) -> Followed<'m> {
+    fn follow_with<'m>(&self, model: &'m Model, budget: Option<&Budget>) -> Followed<'m> {
         let values = model
             .free
             .iter()
@@ -116,24 +119,27 @@ impl Trace {
         {
             walk.wait_until(now + &wait.0);
         }
+        if self.defect == NamedDefect::Timelock {
+            walk.expect_timelock();
+        }
         let end = walk.snapshot();
         let run = Run { steps, end };
         Followed {
-            ending: ending.unwrap_or_else(|| self.ending(&mut walk, &run, is_trusted)),
+            ending: ending.unwrap_or_else(|| self.ending(&mut walk, &run, budget)),
             walk,
             run,
             altered,
         }
     }
 
-    fn ending(&self, walk: &mut Walk, run: &Run, is_trusted: bool) -> Ending {
+    fn ending(&self, walk: &mut Walk, run: &Run, budget: Option<&Budget>) -> Ending {
         let model = walk.model();
         let starved = match &self.defect {
             &NamedDefect::Livelock { can_escape } => {
-                return self.livelock(walk, run, can_escape);
+                return self.livelock(walk, run, can_escape, budget);
             }
             NamedDefect::Hml { property, .. } | NamedDefect::Ltl { property } => {
-                return self.temporal_ending(property, walk, run, is_trusted);
+                return self.temporal_ending(property, walk, run, budget);
             }
             NamedDefect::StarvedMachine { machine } => (model.machines)
                 .position(|it| it.name == *machine)
@@ -148,15 +154,11 @@ impl Trace {
         let Some(starved) = starved else {
             return Ending::Clear;
         };
-        let is_served = match is_trusted {
-            true => Some(false),
-            false => walk.can_lead_to(|transition, input| match starved {
-                Starved::Machine(id) => transition.machine == id,
-                Starved::Channel(id) => input == Some(id),
-            }),
-        };
-        match is_served {
-            Some(false) => Ending::Reproduced(Defect::Starvation(starved)),
+        let serves = |findings: &Findings| findings.has_served(model, starved);
+        match budget.map_or(Some(false), |budget| {
+            can_lead_to(model, walk.bound(), &run.end, &serves, budget)
+        }) {
+            Some(false) => Ending::Reproduced(walk.starvation(starved)),
             Some(true) => Ending::Clear,
             None => Ending::Undecided,
         }
@@ -171,16 +173,29 @@ impl Trace {
         closes.then_some(stem)
     }
 
-    fn livelock(&self, walk: &mut Walk, run: &Run, stored_escape: Option<bool>) -> Ending {
+    fn livelock(
+        &self,
+        walk: &mut Walk,
+        run: &Run,
+        stored_escape: Option<bool>,
+        budget: Option<&Budget>,
+    ) -> Ending {
         let Some(stem) = self.closed_loop(walk, run) else {
             return Ending::Clear;
         };
         if run.steps[stem..].iter().any(|step| step.action.is_some()) {
             return Ending::Clear;
         }
-        let can_escape = match self.is_of(walk.model()) {
-            true => stored_escape,
-            false => walk.can_lead_to(|transition, _| transition.action.is_some()),
+        let model = walk.model();
+        let acts = |findings: &Findings| {
+            let mut covered = model.transitions.iter().zip(&findings.coverage);
+            covered.any(|(transition, &coverage)| {
+                coverage == Coverage::Fired && transition.action.is_some()
+            })
+        };
+        let can_escape = match budget.filter(|_| !self.is_of(model)) {
+            None => stored_escape,
+            Some(budget) => can_lead_to(model, walk.bound(), &run.end, &acts, budget),
         };
         Ending::Reproduced(Defect::Livelock { stem, can_escape })
     }

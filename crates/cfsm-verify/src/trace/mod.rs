@@ -6,25 +6,26 @@
 
 mod defect;
 mod follow;
+mod missing;
 mod read;
 mod step;
 mod temporal;
 
 use std::collections::BTreeMap;
 
-use cfsm_model::Fairness;
-use cfsm_model::Model;
+use cfsm_model::{Fairness, Logic, Model};
 use cfsm_system::{Defect, Run, Sequel};
 use serde::{Deserialize, Serialize};
 
+use crate::{Check, Counterexample, Outcome};
+
 pub use defect::{NamedDefect, NamedRangeError, NamedStuck};
 pub use follow::{Ending, Followed};
+pub use missing::Missing;
 pub use read::TraceError;
 pub use step::{
     Call, NamedChange, NamedMessage, NamedReceive, NamedSend, NamedStep, StoredTime, Value,
 };
-
-use crate::{Check, Counterexample, Outcome};
 
 /// A counterexample with all that is needed to run it again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,9 +69,31 @@ pub struct Settings {
     /// The formula of `--ltl`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ltl: Option<String>,
+    /// Those of a repeated `--hml`, after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_hml: Vec<String>,
+    /// Those of a repeated `--ltl`, after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_ltl: Vec<String>,
     /// What `--fairness` said, unless that is the default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fairness: Option<String>,
+}
+
+impl Settings {
+    /// Settings that say nothing but a bound, and these formulas and fairness.
+    pub(crate) fn new(bound: u32, logic: &Logic) -> Self {
+        Self {
+            bound,
+            hml: logic.hml.first().cloned(),
+            ltl: logic.ltl.first().cloned(),
+            more_hml: logic.hml.iter().skip(1).cloned().collect(),
+            more_ltl: logic.ltl.iter().skip(1).cloned().collect(),
+            fairness: (logic.fairness != Fairness::default())
+                .then(|| logic.fairness.name().to_owned()),
+            ..Self::default()
+        }
+    }
 }
 
 /// A model's source.
@@ -78,6 +101,9 @@ pub struct Settings {
 pub struct StoredModel {
     /// Its path as the user gave it.
     pub name: String,
+    /// Its path from the folder that a check saved the trace in. It tells models of one name apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
     /// Its format, as `--input-format` spells it. Without one, the name's extension says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
@@ -127,13 +153,11 @@ impl Trace {
 
     /// Names everything in a run that has no defect.
     pub fn of_run(model: &Model, bound: u32, run: &Run) -> Self {
-        let logic = &model.overrides.logic;
         Self {
             format: Self::FORMAT,
             check: "none".to_owned(),
             defect: NamedDefect::None,
             settings: Settings {
-                bound,
                 parameters: model.overrides.parameters.iter().cloned().collect(),
                 faults: model.overrides.faults.map(|faults| faults.to_string()),
                 free: model
@@ -142,10 +166,7 @@ impl Trace {
                     .cloned()
                     .zip(run.parameters().iter().cloned().map(StoredTime))
                     .collect(),
-                hml: logic.hml.clone(),
-                ltl: logic.ltl.clone(),
-                fairness: (logic.fairness != Fairness::default())
-                    .then(|| logic.fairness.name().to_owned()),
+                ..Settings::new(bound, &model.overrides.logic)
             },
             loop_start: None,
             steps: NamedStep::all(model, run),
@@ -153,6 +174,7 @@ impl Trace {
             model: StoredModel {
                 name: model.source.name().to_owned(),
                 format: Some(model.source.format().to_string()),
+                origin: None,
                 process: None,
                 text: model.source.text().to_owned(),
             },
@@ -166,7 +188,7 @@ impl Check {
         match *defect {
             Defect::Deadlock { .. } => Self::Deadlock,
             Defect::UnspecifiedReception { .. } => Self::UnspecifiedReception,
-            Defect::Timelock => Self::Timelock,
+            Defect::Timelock { .. } => Self::Timelock,
             Defect::Overflow { .. } => Self::Overflow,
             Defect::Range { .. } | Defect::PropertyRange { .. } => Self::Range,
             Defect::Invariant { property }
@@ -174,7 +196,7 @@ impl Check {
             | Defect::Hml { property, .. }
             | Defect::Ltl { property, .. } => Self::Property(property),
             Defect::Livelock { .. } => Self::Livelock,
-            Defect::Starvation(_) => Self::Starvation,
+            Defect::Starvation { .. } => Self::Starvation,
         }
     }
 }

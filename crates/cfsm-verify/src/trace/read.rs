@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use cfsm_graph::Budget;
 use cfsm_model::{Fairness, Faults, Format, Logic, Model, Overrides, Rejected, Source};
 use serde::Deserialize;
 
@@ -85,10 +86,39 @@ impl Trace {
             assumption: None,
             faults: faults.and_then(|list| list.parse().ok()),
             logic: Logic {
-                hml: self.settings.hml.clone(),
-                ltl: self.settings.ltl.clone(),
+                hml: self
+                    .settings
+                    .hml
+                    .iter()
+                    .chain(&self.settings.more_hml)
+                    .cloned()
+                    .collect(),
+                ltl: self
+                    .settings
+                    .ltl
+                    .iter()
+                    .chain(&self.settings.more_ltl)
+                    .cloned()
+                    .collect(),
                 fairness: fairness.and_then(|it| it.parse().ok()).unwrap_or_default(),
             },
+        }
+    }
+
+    /// Some overrides, with each free parameter assumed to have the value that it has in the trace.
+    pub fn pinned(&self, overrides: Overrides) -> Overrides {
+        let values = self
+            .settings
+            .free
+            .iter()
+            .filter(|(name, _)| overrides.free.contains(name));
+        let equations =
+            Vec::from_iter(values.map(|(name, value)| {
+                format!("{} * '{name}' == {}", value.0.denom(), value.0.numer())
+            }));
+        Overrides {
+            assumption: (!equations.is_empty()).then(|| equations.join(" and ")),
+            ..overrides
         }
     }
 
@@ -99,8 +129,8 @@ impl Trace {
     }
 
     /// Loads the stored model, with the stored settings.
-    pub fn load_model(&self) -> Result<Model, Rejected> {
-        cfsm_model::load(self.source(), &self.overrides())
+    pub fn load_model(&self, budget: &Budget) -> Result<Model, Rejected> {
+        cfsm_model::load_within(self.source(), &self.overrides(), budget)
     }
 
     /// Whether `model` is the one that the trace was found in.

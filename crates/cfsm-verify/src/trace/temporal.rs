@@ -1,5 +1,6 @@
 //! Whether a trace still breaks its `hml` or `ltl` property.
 
+use cfsm_graph::Budget;
 use cfsm_model::PropertyKind;
 use cfsm_system::{Defect, Run};
 
@@ -8,13 +9,13 @@ use crate::Walk;
 use crate::temporal::{breach, is_still_false};
 
 impl Trace {
-    /// `is_trusted` takes the trace's word for what only a search could confirm.
+    /// Without a budget, it takes the trace's word for what only a search could confirm.
     pub(super) fn temporal_ending(
         &self,
         name: &str,
         walk: &mut Walk,
         run: &Run,
-        is_trusted: bool,
+        budget: Option<&Budget>,
     ) -> Ending {
         let (model, bound, stem) = (walk.model(), walk.bound(), self.loop_start);
         let Some(property) = model.properties.position(|it| it.name == name) else {
@@ -32,10 +33,12 @@ impl Trace {
                     let mut terms = formula.terms().indices();
                     terms.find(|&term| formula.show(term).to_string() == *text)
                 });
-                let is_false = match stem.is_none() || self.closed_loop(walk, run).is_some() {
-                    false => Some(false),
-                    true if is_trusted => Some(true),
-                    true => is_still_false(model, bound, (formula, symbols), &run.steps, rest),
+                let is_false = match budget {
+                    _ if stem.is_some() && self.closed_loop(walk, run).is_none() => Some(false),
+                    None => Some(true),
+                    Some(budget) => {
+                        is_still_false(model, bound, (formula, symbols), &run.steps, rest, budget)
+                    }
                 };
                 match is_false {
                     Some(true) => Ending::Reproduced(Defect::Hml {

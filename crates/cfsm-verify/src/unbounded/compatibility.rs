@@ -91,30 +91,37 @@ impl Inquiry<'_> {
         let checks = self.open(|check| check.needs_frozen() || check == Check::Starvation);
         if checks.is_empty() {
             return Try::Never(Setback::Unneeded);
-        } else if !are_session_automata(self.model) {
+        } else if !are_session_automata(self.job.model) {
             return Try::Never(Setback::NotSessionAutomata);
         } else if bound > HIGHEST_BOUND {
             return Try::Never(Setback::Incompatible(HIGHEST_BOUND));
         }
-        let budget = Budget::new(&self.limits(allowance), self.progress);
-        let examine = |system: &System, states: &StateGraph| {
-            let holds = Examiner {
-                system,
-                states,
-                bound,
-                budget: &budget,
+        let model = self.job.model;
+        let found = self.afford(bound, allowance, |budget| {
+            let examine = |system: &System, states: &StateGraph| {
+                let holds = Examiner {
+                    system,
+                    states,
+                    bound,
+                    budget,
+                }
+                .is_compatible()?;
+                Ok((holds, states.graph.node_count() as u64))
+            };
+            match with_budgeted_graph(model, bound, budget, examine).flatten() {
+                Ok((holds, states)) => (Ok(holds), states),
+                Err(stop) => (Err(stop), u64::MAX),
             }
-            .is_compatible()?;
-            Ok((holds, states.graph.node_count() as u64))
-        };
-        match with_budgeted_graph(self.model, bound, &budget, examine).flatten() {
-            Ok((holds, states)) => {
+        });
+        match found {
+            None => Try::Later,
+            Some(Err(stop)) => Try::stopped(stop),
+            Some(Ok(holds)) => {
                 for &check in checks.iter().filter(|_| holds) {
                     self.decide(check, Verdict::Proved, Method::Compatibility(bound));
                 }
-                Try::Done(4 * states)
+                Try::Done
             }
-            Err(stop) => Try::stopped(stop),
         }
     }
 }
@@ -146,6 +153,7 @@ impl Examiner<'_> {
             states: self.states,
             budget: self.budget,
             rests_only_at_ends: true,
+            standstills: &[],
         };
         let starving = starvation(&self.states.graph, &liveness, self.budget)?;
         if starving.is_suspected || !starving.certain.is_empty() {

@@ -1,7 +1,5 @@
 //! Proofs by an invariant that describes the queues with regular sets.
 
-use std::time::{Duration, Instant};
-
 use cfsm_graph::{Budget, Limits, Phase, Progress};
 use cfsm_model::{Model, PropertyKind};
 use cfsm_symbolic::{Aim, Obstacle, Precision, Reached, Shown, cover};
@@ -11,17 +9,15 @@ use super::{Inquiry, Try};
 use crate::trace::Call;
 use crate::{Check, Method, NeverEntered, Setback, Verdict, VerifyError};
 
-/// A set costs about as much as this many states.
-const SET_COST: u64 = 16;
 const DEEPEST: usize = 32;
 /// For sets that are only shown.
-const MOST_SHOWN_SETS: u64 = 200_000;
+const MOST_SHOWN_WORK: u64 = 500_000_000;
 const DEEPEST_SHOWN: usize = 4;
 
 impl Inquiry<'_> {
     /// The states that the bounded search never entered, and that no covered state is in either.
     fn never_entered(&self, shown: &Shown) -> Vec<NeverEntered> {
-        let model = self.model;
+        let model = self.job.model;
         let is_entered = |state: &NeverEntered| {
             let family = &model.machines[state.machine].family;
             let mut kin = model
@@ -32,6 +28,7 @@ impl Inquiry<'_> {
             kin.any(|(machine, _)| shown.entered.contains(&(machine, state.state)))
         };
         let listed = self
+            .report
             .outcomes
             .iter()
             .flat_map(|outcome| &outcome.never_entered);
@@ -48,11 +45,17 @@ impl Inquiry<'_> {
         };
         match check {
             _ if shows(Check::Range) || shows(check) => None,
+            Check::Starvation if shows(Check::Deadlock) || shows(Check::UnspecifiedReception) => {
+                None
+            }
             Check::NonExecutable => {
                 (!self.never_entered(shown).is_empty()).then_some(Verdict::Violated)
             }
             Check::Property(id)
-                if matches!(self.model.properties[id].kind, PropertyKind::Reachable(_)) =>
+                if matches!(
+                    self.job.model.properties[id].kind,
+                    PropertyKind::Reachable(_)
+                ) =>
             {
                 Some(Verdict::Violated)
             }
@@ -67,6 +70,7 @@ impl Inquiry<'_> {
     ) -> Result<Try, VerifyError> {
         let checks = self.open(|check| self.is_reducible(check));
         let is_lossy_anyway = self
+            .job
             .model
             .channels
             .iter()
@@ -85,38 +89,60 @@ impl Inquiry<'_> {
                     .all(|&check| self.consequence(check, shown).is_none())
             },
             spelling: None,
-            most_sets: allowance / SET_COST,
+            seeks_starvation: checks.contains(&Check::Starvation),
         };
-        self.progress.begin(Phase::Sets);
-        let (found, examined) = cover(
-            self.model,
-            aim,
-            precision,
-            &Budget::new(&self.limits(allowance), self.progress),
+        self.budget.progress().begin(Phase::Sets);
+        let ([setup, _], budget) = (
+            self.search_costs(0),
+            self.budget.limited(u64::MAX, allowance),
         );
+        if setup > allowance {
+            return Ok(Try::Later);
+        }
+        let found = cover(self.job.model, aim, precision, &budget);
+        self.spent += setup + budget.work();
         let found = match found {
             Ok(found) => found,
-            Err(Obstacle::Coarse) => return Ok(Try::Done(examined * SET_COST)),
+            Err(Obstacle::Coarse) => return Ok(Try::Done),
             Err(Obstacle::Stopped(stop)) => return Ok(Try::stopped(stop)),
             Err(Obstacle::Counted(channel) | Obstacle::LongChannel(channel)) => {
                 return Ok(Try::Never(Setback::Counted(channel)));
             }
             Err(Obstacle::Unconfirmed) => return Err(VerifyError::UnconfirmedProof),
         };
-        for check in checks {
-            if let Some(verdict) = self.consequence(check, &found.shown) {
-                let never_entered = self.never_entered(&found.shown);
-                self.decide(check, verdict, Method::Invariant { sets: found.size });
-                for outcome in self
-                    .outcomes
-                    .iter_mut()
-                    .filter(|it| it.check == check && check == Check::NonExecutable)
-                {
-                    outcome.never_entered.clone_from(&never_entered);
+        let never_entered = self.never_entered(&found.shown);
+        for check in checks
+            .into_iter()
+            .filter(|&check| check != Check::Starvation || found.excludes_starvation)
+        {
+            let Some(verdict) = self.consequence(check, &found.shown) else {
+                continue;
+            };
+            self.decide(check, verdict, Method::Invariant { sets: found.size });
+            for outcome in self
+                .report
+                .outcomes
+                .iter_mut()
+                .filter(|it| it.check == check)
+            {
+                match check {
+                    Check::NonExecutable => outcome.never_entered.clone_from(&never_entered),
+                    Check::Property(id)
+                        if let count @ 1.. = self.job.model.properties[id].premises.len() =>
+                    {
+                        outcome.holds_emptily |=
+                            (0..count).any(|number| !found.shown.premises.contains(&(id, number)));
+                    }
+                    _ => {}
                 }
             }
         }
-        Ok(Try::Done(examined * SET_COST))
+        // The sets may have fitted in the allowance, and the proof against starvation not.
+        Ok(if budget.work() > allowance {
+            Try::Later
+        } else {
+            Try::Done
+        })
     }
 }
 
@@ -140,21 +166,14 @@ pub(crate) fn reachable_sets(
         seeks_frozen: false,
         is_hopeless: &|_| false,
         spelling: Some(&spelling),
-        most_sets: MOST_SHOWN_SETS,
+        seeks_starvation: false,
     };
-    let (mut timeout, mut best) = (limits.timeout.unwrap_or(super::DEFAULT_TIME), None);
+    let timeout = limits.timeout.or(Some(Limits::DEFAULT_TIME));
+    let budget =
+        Budget::new(&Limits { timeout, ..*limits }, progress).limited(u64::MAX, MOST_SHOWN_WORK);
+    let mut best = None;
     progress.begin(Phase::Sets);
     for depth in 1..=DEEPEST_SHOWN {
-        let (started, budget) = (
-            Instant::now(),
-            Budget::new(
-                &Limits {
-                    timeout: Some(timeout),
-                    ..*limits
-                },
-                progress,
-            ),
-        );
         match (
             cover(
                 model,
@@ -164,8 +183,7 @@ pub(crate) fn reachable_sets(
                     loses_all: false,
                 },
                 &budget,
-            )
-            .0,
+            ),
             best,
         ) {
             (Ok(found), Some(sets)) if found.sets == sets => return Ok(sets),
@@ -177,9 +195,6 @@ pub(crate) fn reachable_sets(
             (Err(Obstacle::Stopped(stop)), None) => return Err(Setback::Stopped(stop)),
             (Err(_), None) => return Err(Setback::NoInvariant(depth)),
         }
-        timeout = timeout
-            .checked_sub(started.elapsed())
-            .unwrap_or(Duration::ZERO);
     }
     best.ok_or(Setback::NoInvariant(DEEPEST_SHOWN))
 }

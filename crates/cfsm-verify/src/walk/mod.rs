@@ -4,14 +4,13 @@
 //! from the seed and the step's number. States are found again from a bounded set of landmarks, so
 //! a random run of any length takes the same memory.
 
-mod ahead;
 mod walker;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use cfsm_model::{MachineId, Model, StateId, TransitionId};
-use cfsm_system::{Clocks, Defect, Run, Snapshot, Step, Time};
+use cfsm_system::{Clocks, Defect, Run, Snapshot, Starved, Step, Time};
 use index_vec::{IndexVec, index_vec};
 
 use walker::Walker;
@@ -166,6 +165,16 @@ impl<'m> Walk<'m> {
     /// What is wrong at the cursor, as far as one state shows it. That includes steps that are cut.
     pub fn defects(&self) -> Vec<Defect> {
         self.walker.defects(self.end())
+    }
+
+    /// Takes it on trust that the cursor is at a timelock, should that be too hard to confirm.
+    pub(crate) fn expect_timelock(&mut self) {
+        self.walker.expects_timelock = true;
+    }
+
+    /// The defect at the cursor, given that a party is never served from here.
+    pub(crate) fn starvation(&self, starved: Starved) -> Defect {
+        self.walker.system.starvation(&self.walker.state, starved)
     }
 
     /// The transition of each step that can be taken at the cursor.

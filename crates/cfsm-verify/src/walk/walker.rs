@@ -4,6 +4,7 @@
 //! steps, and their numbers, do not depend on how far the queues have been widened.
 
 use cfsm_model::{ChannelId, Model, TransitionId};
+use cfsm_symbolic::timelock_at;
 use cfsm_system::{Attempt, Clocks, Defect, Moment, Scratch, Sign, Step, System, Time, Window};
 
 #[derive(Debug)]
@@ -19,6 +20,8 @@ pub(super) struct Walker<'m> {
     /// Where each of them leads, one state after another.
     targets: Vec<u64>,
     has_range_error: bool,
+    /// Holds until the next step.
+    pub(super) expects_timelock: bool,
     scratch: Scratch,
     /// If the model has any.
     pub(super) clocks: Option<Clocks>,
@@ -47,6 +50,7 @@ impl<'m> Walker<'m> {
             offers: Vec::new(),
             targets: Vec::new(),
             has_range_error: false,
+            expects_timelock: false,
             scratch: Scratch::default(),
             clocks: None,
             timings: Vec::new(),
@@ -67,6 +71,7 @@ impl<'m> Walker<'m> {
 
     pub(super) fn take(&mut self, mut choice: usize, time: Option<&Time>) {
         let words = self.state.len();
+        self.expects_timelock = false;
         if let (Some(clocks), Some(timing)) = (&mut self.clocks, self.timings.get(choice)) {
             let resets = &self.system.model().transitions[self.offers[choice]]
                 .timing
@@ -89,7 +94,7 @@ impl<'m> Walker<'m> {
         let stay = self.system.stay(&self.state, clocks);
         self.timings.clear();
         for (firing, transition) in std::mem::take(&mut self.offers).into_iter().enumerate() {
-            let Some(window) = self.system.window(transition, true, &stay, clocks) else {
+            let Some(window) = self.system.window(transition, &stay, clocks) else {
                 continue;
             };
             let earliest = window.earliest();
@@ -186,9 +191,14 @@ impl<'m> Walker<'m> {
 
     pub(super) fn defects(&self, end: Option<&Time>) -> Vec<Defect> {
         match self.clocks_at(end) {
-            Some(clocks) => self
-                .system
-                .timed_defects(&self.state, &self.before, &clocks),
+            Some(clocks) => {
+                let timelock =
+                    timelock_at(&self.system, &self.state, &clocks, self.expects_timelock);
+                let others = self
+                    .system
+                    .timed_defects(&self.state, &self.before, &clocks);
+                timelock.into_iter().chain(others).collect()
+            }
             None => self.system.defects(&self.state, &self.before),
         }
     }
@@ -209,7 +219,9 @@ impl<'m> Walker<'m> {
         let is_lasting = |defect: &Defect| {
             matches!(
                 defect,
-                Defect::Deadlock { .. } | Defect::UnspecifiedReception { .. } | Defect::Timelock
+                Defect::Deadlock { .. }
+                    | Defect::UnspecifiedReception { .. }
+                    | Defect::Timelock { .. }
             )
         };
         match self.clocks {

@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 
 use cfsm_model::{Monitor, MonitorState, PropertyId, PropertyKind};
-use cfsm_verify::{Check, Counterexample, Defect, Outcome, Report, Run, Snapshot, Step, Stuck};
+use cfsm_verify::{
+    Check, Counterexample, Defect, Outcome, Report, Run, Snapshot, Step, Stuck, Verdict,
+};
 
 use crate::naive::{Answer, Diagnosis, Graph, Semantics, World};
 
@@ -27,7 +29,13 @@ pub(crate) fn verdicts(graph: &Graph, report: &Report) -> Agreement {
     same("stopped", report.stopped, None)?;
     for outcome in &report.outcomes {
         let name = outcome.check.name(graph.semantics.model);
-        same(name, answer(outcome), graph.answer(outcome.check))?;
+        let (found, expected) = (answer(outcome), graph.answer(outcome.check));
+        // A starvation of its own comes before a nearer one that follows from a standstill.
+        if outcome.check == Check::Starvation && graph.has_standstill() {
+            same(name, found.0, expected.0)?;
+        } else {
+            same(name, found, expected)?;
+        }
         if outcome.check == Check::NonExecutable {
             same(name, &outcome.never_entered, &graph.never_entered())?;
         }
@@ -52,10 +60,23 @@ pub(crate) fn runs(graph: &Graph, report: &Report) -> Agreement {
     let model = graph.semantics.model;
     for outcome in &report.outcomes {
         let name = outcome.check.name(model);
-        for Counterexample { run, defect } in &outcome.counterexamples {
+        for Counterexample {
+            run,
+            defect,
+            follows_from,
+        } in &outcome.counterexamples
+        {
+            if let Some(cause) = *follows_from {
+                let told = report.outcomes.iter().find(|it| it.check == cause);
+                same(
+                    "the cause of a starvation",
+                    told.map(|it| it.verdict),
+                    Some(Verdict::Violated),
+                )?;
+            }
             let states = replay(graph.semantics, run)?;
             same(name, Check::violated_by(defect), outcome.check)?;
-            if !ends_in(graph, run, &states, defect, report.stopped.is_some()) {
+            if !ends_in(graph, run, &states, defect, report) {
                 return Err(format!("{name}: {defect:?} is not at the end of {run:?}"));
             }
         }
@@ -93,7 +114,7 @@ fn ends_in(
     run: &Run,
     states: &[Snapshot],
     defect: &Defect,
-    is_partial: bool,
+    report: &Report,
 ) -> bool {
     let (semantics, end) = (graph.semantics, &run.end);
     let moves = semantics.moves(end);
@@ -127,12 +148,15 @@ fn ends_in(
                 && states[stem] == *end
                 && run.steps[stem..].iter().all(|step| step.action.is_none())
                 && (can_escape == graph.can_act(graph.number_of(end))
-                    || is_partial && can_escape.is_none())
+                    || report.stopped.is_some() && can_escape.is_none())
         }
-        Defect::Timelock | Defect::Hml { .. } | Defect::Ltl { .. } => false,
-        Defect::Starvation(victim) => {
+        Defect::Timelock { .. } | Defect::Hml { .. } | Defect::Ltl { .. } => false,
+        Defect::Starvation {
+            starved: victim, ..
+        } => {
             let at = graph.number_of(end);
-            graph.starving(victim).contains(&at) && graph.is_closed(at)
+            // A reduced search needs only one order of the steps to stay within the bound.
+            graph.starving(victim).contains(&at) && (graph.is_closed(at) || report.reduced)
         }
     }
 }

@@ -6,6 +6,7 @@ mod agreement;
 mod generator;
 mod naive;
 mod temporal;
+mod timed;
 mod trial;
 mod unbounded;
 
@@ -86,7 +87,8 @@ fn reduction_keeps_every_verdict() {
             let (name, verdict) = (outcome.check.name(model), outcome.verdict.name());
             match (graph.answer(outcome.check).0, verdict) {
                 ("bounded" | "unknown", "proved" | "violated")
-                    if outcome.counterexamples.is_empty() && outcome.witness.is_none() =>
+                    if outcome.counterexamples.is_empty() && outcome.witness.is_none()
+                        || outcome.check == Check::Starvation =>
                 {
                     let later = wider.as_ref().map(|wider| wider.answer(outcome.check).0);
                     same(

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 
 use cfsm_model::{Fairness, Logic, Model, Overrides, PropertyKind};
 use cfsm_verify::trace::{Ending, Trace};
-use cfsm_verify::{Defect, Options, Outcome, Progress, Reduction, Sequel, Verdict, verify};
+use cfsm_verify::{
+    Budget, Defect, Limits, Options, Outcome, Progress, Reduction, Sequel, Verdict, verify,
+};
 use fastrand::Rng;
 
 use crate::agreement::{Agreement, replay, same};
@@ -13,7 +15,9 @@ use crate::naive::Graph;
 use crate::trial::{every_check, for_small_models};
 
 /// Formulas that fairness decides, and others of every shape.
-const SHAPES: [&str; 16] = [
+const SHAPES: [&str; 18] = [
+    "p W q",
+    "[] (p <-> <> q)",
     "F p",
     "G F p",
     "F G p",
@@ -77,8 +81,10 @@ fn outcome(model: &Model, mut options: Options) -> Agreement<Outcome> {
     let outcome = report.outcomes.pop().unwrap();
     for (trace, found) in Trace::all(model, report.bound, &outcome).zip(&outcome.counterexamples) {
         let trace = Trace::parse(&serde_json::to_string(&trace).unwrap()).unwrap();
-        let model = trace.load_model().unwrap();
-        let is_reproduced = matches!(trace.verify(&model).ending, Ending::Reproduced(_));
+        let progress = Progress::default();
+        let budget = Budget::new(&Limits::default(), &progress);
+        let model = trace.load_model(&budget).unwrap();
+        let is_reproduced = matches!(trace.verify(&model, &budget).ending, Ending::Reproduced(_));
         same(&format!("{found:?} replays"), is_reproduced, true)?;
     }
     Ok(outcome)
@@ -93,7 +99,7 @@ fn rng_for(graph: &Graph) -> Rng {
 #[test]
 fn ltl_agrees_with_a_naive_checker() {
     let verdicts = RefCell::new(BTreeSet::new());
-    for_small_models(300, |graph| {
+    for_small_models(500, |graph| {
         if graph.has_range_error() || graph.nodes.len() > 300 {
             return Ok(());
         }
@@ -103,7 +109,7 @@ fn ltl_agrees_with_a_naive_checker() {
             let mut pair = Vec::new();
             for fairness in [Fairness::Full, Fairness::None] {
                 let logic = Logic {
-                    ltl: Some(text.clone()),
+                    ltl: vec![text.clone()],
                     fairness,
                     ..Logic::default()
                 };
@@ -156,9 +162,9 @@ fn no_search_contradicts_another() {
     for_small_models(150, |graph| {
         let (model, mut rng) = (graph.semantics.model, rng_for(graph));
         let action = rng.choice(&model.actions.raw).map_or("tau", |it| &it.name);
-        let hml = Some(rng.choice(HML_SHAPES).unwrap().replace('@', action));
-        let ltl = Some(random_ltl(model, &mut rng));
-        for (hml, ltl) in [(hml, None), (None, ltl)] {
+        let hml = vec![rng.choice(HML_SHAPES).unwrap().replace('@', action)];
+        let ltl = vec![random_ltl(model, &mut rng)];
+        for (hml, ltl) in [(hml, Vec::new()), (Vec::new(), ltl)] {
             let logic = Logic {
                 hml,
                 ltl,
@@ -167,7 +173,7 @@ fn no_search_contradicts_another() {
             let model = with_logic(model, logic.clone());
             let mut searches = [(); 5].map(|()| every_check(graph));
             searches[1].reduction = Reduction::On;
-            searches[2].bound = 1.try_into().unwrap();
+            searches[2].bound = 1.try_into().ok();
             searches[3].limits.max_states = Some(graph.nodes.len() as u64 / 2);
             (searches[4].unbounded, searches[4].limits.max_states) = (true, Some(2000));
             let verdicts = searches.map(|options| Ok(outcome(&model, options)?.verdict));

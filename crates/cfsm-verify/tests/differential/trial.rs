@@ -63,7 +63,7 @@ pub(crate) fn small_case(seed: u64) -> Option<(Case, usize)> {
 /// Options for a full search of the graph's model with every check, on one thread.
 pub(crate) fn every_check(graph: &Graph) -> Options {
     let mut options = Options {
-        bound: NonZeroU32::new(graph.semantics.bound as u32).unwrap(),
+        bound: NonZeroU32::new(graph.semantics.bound as u32),
         reduction: cfsm_verify::Reduction::Off,
         ..Options::default()
     };
@@ -88,18 +88,27 @@ pub(crate) fn for_small_models(count: u64, claim: impl Fn(&Graph) -> Agreement) 
     assert!(tried > count / 2, "most random models are too large to try");
 }
 
-/// Panics if the claim fails, with the model cut down line by line for as long as it still does.
+/// Panics if the claim fails on a model of at most `limit` states.
 pub(crate) fn assert_holds(
     seed: u64,
-    mut case: Case,
+    case: Case,
     limit: usize,
     claim: impl Fn(&Graph) -> Agreement,
 ) {
-    let failure = |case: &Case| {
-        let model = load(case).ok()?;
-        let graph = explore(&model, case, limit)?;
-        let result = catch_unwind(AssertUnwindSafe(|| claim(&graph)));
-        result.unwrap_or_else(|_| Err("a panic".to_owned())).err()
+    assert_no_failure(seed, case, |case| {
+        claim(&explore(&load(case).ok()?, case, limit)?).err()
+    });
+}
+
+/// Panics if there is a failure, with the model cut down line by line for as long as there still is.
+pub(crate) fn assert_no_failure(
+    seed: u64,
+    mut case: Case,
+    mut failure: impl FnMut(&Case) -> Option<String>,
+) {
+    let mut failure = |case: &Case| {
+        catch_unwind(AssertUnwindSafe(|| failure(case)))
+            .unwrap_or_else(|_| Some("a panic".to_owned()))
     };
     let Some(mut difference) = failure(&case) else {
         return;

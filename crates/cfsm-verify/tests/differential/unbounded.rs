@@ -3,14 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use cfsm_explore::{Goal, explore_reduced};
-use cfsm_graph::Budget;
-use cfsm_verify::{Check, Limits, Method, Options, Progress, Reduction, System, Verdict};
+use cfsm_model::Model;
+use cfsm_verify::{Method, Options, Reduction, Verdict};
 
 use crate::agreement::{Agreement, same};
 use crate::generator::Case;
 use crate::naive::{Graph, Semantics};
 use crate::trial::{self, every_check, report};
+
+/// The graph at the highest of a few higher bounds that can be searched.
+fn wider(model: &Model, bound: usize) -> Option<Graph<'_>> {
+    let mut bounds = [bound + 4, bound + 2, bound + 1].into_iter();
+    bounds.find_map(|bound| Graph::explore(Semantics { model, bound }, 4000))
+}
 
 /// Notes the kinds of method that decided.
 fn claims_hold(graph: &Graph, reduction: Reduction, used: &Mutex<BTreeSet<&str>>) -> Agreement {
@@ -22,12 +27,7 @@ fn claims_hold(graph: &Graph, reduction: Reduction, used: &Mutex<BTreeSet<&str>>
     options.checks.skip = vec!["overflow".to_owned()];
     options.limits.max_states = Some(1500);
     let (found, Semantics { model, bound }) = (report(graph, &options)?, graph.semantics);
-    let wider = [bound + 4, bound + 2, bound + 1].into_iter();
-    let wider = std::cell::LazyCell::new(|| {
-        wider
-            .into_iter()
-            .find_map(|bound| Graph::explore(Semantics { model, bound }, 4000))
-    });
+    let wider = std::cell::LazyCell::new(|| wider(model, bound));
     for outcome in &found.outcomes {
         let (name, verdict) = (outcome.check.name(model), outcome.verdict.name());
         same(
@@ -62,7 +62,7 @@ fn claims_hold(graph: &Graph, reduction: Reduction, used: &Mutex<BTreeSet<&str>>
 fn no_higher_bound_contradicts_a_verdict_for_every_size() {
     let used = Mutex::default();
     // Without reduction, more is left to the invariants.
-    trial::for_small_models(24, |graph| claims_hold(graph, Reduction::Off, &used));
+    trial::for_small_models(48, |graph| claims_hold(graph, Reduction::Off, &used));
     trial::for_small_models(8, |graph| claims_hold(graph, Reduction::Auto, &used));
     assert!(
         used.lock()
@@ -121,23 +121,23 @@ fn compatible_machines_have_no_defect_at_a_higher_bound() {
 }
 
 #[test]
-fn a_reduced_search_rules_out_only_a_starvation_that_cannot_happen() {
-    let claims = std::cell::Cell::new(0);
-    trial::for_small_models(400, |graph| {
-        let (Semantics { model, bound }, progress) = (graph.semantics, Progress::default());
-        let budget = Budget::new(&Limits::default(), &progress);
-        let found = explore_reduced(
-            &mut System::new(model, bound as u32, &[]),
-            &Goal::default(),
-            &|_, _| true,
-            &budget,
-        );
-        claims.update(|count| count + u32::from(found.excludes_starvation));
-        same(
-            "it starves",
-            found.excludes_starvation && graph.answer(Check::Starvation).0 == "violated",
-            false,
-        )
+fn no_higher_bound_contradicts_a_check_with_no_bound() {
+    let deepened = std::cell::Cell::new(0);
+    trial::for_small_models(200, |graph| {
+        let (model, mut options) = (graph.semantics.model, every_check(graph));
+        (options.bound, options.reduction) = (None, Reduction::Auto);
+        options.limits.max_states = Some(5000);
+        let found = report(graph, &options)?;
+        let wider =
+            std::cell::LazyCell::new(|| wider(model, Options::DEFAULT_BOUND.get() as usize));
+        for outcome in found.outcomes.iter().filter(|it| it.method.is_some()) {
+            let known = wider.as_ref().map(|wider| wider.answer(outcome.check).0);
+            if let Some(known @ ("proved" | "violated")) = known {
+                same(outcome.check.name(model), outcome.verdict.name(), known)?;
+            }
+            deepened.update(|count| count + 1);
+        }
+        Ok(())
     });
-    assert!(claims.get() > 0);
+    assert!(deepened.get() > 0);
 }

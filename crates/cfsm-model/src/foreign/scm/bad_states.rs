@@ -29,7 +29,7 @@ fn any_of(parts: &[String]) -> String {
     }
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     pub(super) fn bad_states(&mut self, tokens: &mut Tokens) -> Outcome<()> {
         let span = tokens.word("`bad_states`")?.span;
         tokens.as_in(GROUP, |tokens| tokens.need(":"))?;

@@ -37,8 +37,8 @@ pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
     })
 }
 
-struct Reader<'a> {
-    problems: &'a mut Problems,
+struct Reader<'a, 'b> {
+    problems: &'a mut Problems<'b>,
     draft: Draft,
     /// The messages under `parameters`.
     declared: Vec<Text>,
@@ -61,7 +61,7 @@ fn no_data(span: crate::Span, what: &str) -> Diagnostic {
     Diagnostic::error(span, format!("{what} are not supported in this format")).help(WITH_DATA)
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn system(mut self, tokens: &mut Tokens) -> Outcome<Draft> {
         tokens.as_in(HEADER, |tokens| self.header(tokens))?;
         while self.draft.machines.is_empty() || tokens.peek() == "automaton" {
@@ -170,6 +170,7 @@ impl Reader<'_> {
             })?;
             automaton.state(&from);
             while tokens.peek() == "to" {
+                self.problems.spend(8)?;
                 self.transition(tokens, &from, &mut automaton)?;
             }
         }

@@ -46,7 +46,10 @@ impl Generator {
         let mut machines = Vec::new();
         for family in 0..self.families.len() {
             let size = self.rng.usize(1..=4);
-            let count = size + self.rng.usize(..size + 3);
+            let count = match self.uses(Feature::Inert, 25) {
+                true => 0,
+                false => size + self.rng.usize(..size + 3),
+            };
             let sketches = (0..count).map(|number| {
                 let (message, peer) = (self.message(), self.other_than(family));
                 let event = match self.rng.u32(..10) {
@@ -144,6 +147,11 @@ impl Generator {
         format!("{key}:\n  Initial: s0\n  Final: [{}]\n", finals.join(", "))
             + &section("Variables", "  ", &variables)
             + &section("Transitions", "  ", &lines)
+            + if lines.is_empty() {
+                "  Transitions: []\n"
+            } else {
+                ""
+            }
     }
 
     fn transition(&mut self, family: usize, sketch: &Sketch) -> String {

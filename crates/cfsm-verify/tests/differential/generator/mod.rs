@@ -5,6 +5,7 @@
 
 mod expressions;
 mod machines;
+pub(crate) mod timed;
 
 use fastrand::Rng;
 
@@ -36,11 +37,13 @@ enum Feature {
     Padding,
     /// More machines than a word has bits.
     Crowd,
+    /// Machines with no transitions, or none that a constant guard leaves.
+    Inert,
 }
 
 impl Feature {
     /// How many models in a hundred have each, among those that are not plain.
-    const SHARES: [(Self, u32); 16] = [
+    const SHARES: [(Self, u32); 17] = [
         (Self::OwnVariables, 60),
         (Self::SharedVariables, 40),
         (Self::Observation, 35),
@@ -57,6 +60,7 @@ impl Feature {
         (Self::RangeErrors, 15),
         (Self::Padding, 20),
         (Self::Crowd, 6),
+        (Self::Inert, 15),
     ];
 }
 
@@ -84,6 +88,10 @@ pub(crate) fn generate(seed: u64) -> Case {
     if generator.has(Feature::Crowd) {
         let place = generator.rng.usize(..=machines.len());
         machines.insert(place, generator.crowd());
+    }
+    if generator.has(Feature::Inert) {
+        let place = generator.rng.usize(..=machines.len());
+        machines.insert(place, generator.inert());
     }
     let text = generator.declarations() + &machines.concat() + &generator.properties();
     Case {
@@ -224,6 +232,12 @@ impl Generator {
         .map(|guard| format!("- {{from: s0, to: s1, event: τ, when: \"{guard}\"}}"));
         format!("Crowd[{size}]:\n  Initial: s0\n  Final: {finals}\n")
             + &section("Transitions", "  ", &transitions)
+    }
+
+    fn inert(&mut self) -> String {
+        let finals = self.pick(&["[s0]", "[]"]);
+        let transitions = self.pick(&["", "{from: s0, to: s0, event: τ, when: 1 > 2}"]);
+        format!("Inert: {{Initial: s0, Final: {finals}, Transitions: [{transitions}]}}\n")
     }
 
     fn properties(&mut self) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cfsm_model::{ChannelId, Expr, MachineId, StateId, Transition, VariableId};
+use cfsm_model::{ChannelId, Expr, MachineId, Pattern, StateId, Transition, VariableId};
 use cfsm_verify::{Letter, Refusal, Snapshot};
 
 use super::graph::closure;
@@ -118,15 +118,25 @@ impl Semantics<'_> {
         let is_own = |read: &Expr| self.own_variable(machine, read).is_some();
         let mut waits = Waiting::default();
         for (id, transition) in self.leaving(machine, state.states[machine]) {
-            if is_shut(transition, World::of(state), is_own) {
+            if moves.late.contains(&id) || is_shut(transition, World::of(state), is_own) {
                 continue;
             }
-            for read in transition
-                .guard
-                .iter()
-                .flat_map(reads)
-                .filter(|it| !is_own(it))
-            {
+            // `+*` takes a message once the guards of the named receives refuse it.
+            let rivals = self.leaving(machine, transition.from).filter(|(_, other)| {
+                transition
+                    .receive
+                    .as_ref()
+                    .zip(other.receive.as_ref())
+                    .is_some_and(|(own, other)| {
+                        own.pattern == Pattern::Otherwise
+                            && other.pattern != Pattern::Otherwise
+                            && other.channels.iter().any(|it| own.channels.contains(it))
+                    })
+            });
+            let guards = rivals
+                .flat_map(|(_, rival)| &rival.guard)
+                .chain(&transition.guard);
+            for read in guards.flat_map(reads).filter(|it| !is_own(it)) {
                 waits.machines.extend(self.changers(read));
             }
             for &id in transition.receive.iter().flat_map(|it| &it.channels) {

@@ -6,10 +6,12 @@
 mod defects;
 mod graph;
 mod ltl;
+mod regions;
 mod steps;
 mod verdicts;
 
 pub(crate) use defects::Diagnosis;
 pub(crate) use graph::Graph;
+pub(crate) use regions::Regions;
 pub(crate) use steps::{Semantics, World};
 pub(crate) use verdicts::Answer;

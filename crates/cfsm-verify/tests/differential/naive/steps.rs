@@ -23,9 +23,20 @@ pub(crate) struct Moves {
     pub(crate) errors: Vec<(TransitionId, RangeError)>,
     /// The transitions that lack only room in a channel with a capacity.
     pub(crate) held: BTreeSet<TransitionId>,
+    /// The transitions for which it is too late.
+    pub(super) late: BTreeSet<TransitionId>,
 }
 
 impl Moves {
+    pub(super) fn without(mut self, late: BTreeSet<TransitionId>) -> Self {
+        self.steps
+            .retain(|(step, _)| !late.contains(&step.transition));
+        self.cuts.retain(|(id, _)| !late.contains(id));
+        self.errors.retain(|(id, _)| !late.contains(id));
+        self.held.retain(|id| !late.contains(id));
+        Self { late, ..self }
+    }
+
     /// The transitions that can fire, which a cut or a range error does not prevent.
     pub(crate) fn able(&self) -> impl Iterator<Item = TransitionId> {
         let taken = self.steps.iter().map(|(step, _)| step.transition);

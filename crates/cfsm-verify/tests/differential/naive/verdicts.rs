@@ -41,6 +41,12 @@ impl Graph<'_> {
         }
     }
 
+    pub(crate) fn has_standstill(&self) -> bool {
+        self.nodes
+            .iter()
+            .any(|node| node.has_deadlock || node.has_unreceived)
+    }
+
     fn nearest(&self, test: impl Fn(&Node) -> bool) -> Option<usize> {
         self.nodes
             .iter()
