@@ -5,9 +5,12 @@ mod ci;
 mod compare;
 mod convert;
 mod docs;
+#[cfg(unix)]
+mod files;
 mod formats;
 mod graph;
 mod html;
+mod input;
 mod json;
 mod options;
 #[cfg(unix)]
@@ -22,6 +25,7 @@ mod text;
 mod timed;
 mod traces;
 mod unbounded;
+mod verdicts;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -57,6 +61,14 @@ impl Scratch {
         self.0.path().join(name)
     }
 
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
     fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path());
@@ -64,15 +76,34 @@ impl Scratch {
         command
     }
 
-    /// `arguments` are split at spaces.
+    /// `arguments` are split as by a shell.
     fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(BINARY);
-        command.args(arguments.split_whitespace());
+        command.args(shlex::split(arguments).unwrap());
         command
     }
 
     fn run(&self, arguments: &str) -> Done {
         self.command(arguments).output().unwrap().into()
+    }
+
+    /// The command has this status, and says these words.
+    #[track_caller]
+    fn expect(&self, arguments: &str, status: i32, words: &str) {
+        let done = self.run(arguments);
+        let told = done.out + &done.err;
+        assert!(
+            done.status == status && told.contains(words),
+            "`{arguments}` gave {}:\n{told}",
+            done.status
+        );
+    }
+
+    #[track_caller]
+    fn expect_all(&self, cases: &[(&str, i32, &str)]) {
+        cases
+            .iter()
+            .for_each(|&(arguments, status, words)| self.expect(arguments, status, words));
     }
 
     /// Runs a command with this as its standard input.

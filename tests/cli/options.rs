@@ -16,8 +16,8 @@ fn the_status_is_the_worst_that_occurs() {
         ("flood.yaml --reduce off", 3),
         ("stuck.yaml", 1),
         ("typos.yaml", 2),
-        ("flood.yaml sound.yaml", 3),
-        ("stuck.yaml flood.yaml sound.yaml", 1),
+        ("flood.yaml sound.yaml --bound 4", 3),
+        ("stuck.yaml flood.yaml sound.yaml --bound 4", 1),
         ("missing.yaml stuck.yaml", 2),
     ];
     let scratch = Scratch::new();

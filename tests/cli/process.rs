@@ -9,26 +9,60 @@ use crate::{BINARY, Done, Scratch};
 
 impl Scratch {
     /// Runs a script in which `$0` is the binary.
-    fn shell(&self, script: &str) -> Done {
+    pub(crate) fn shell(&self, script: &str) -> Done {
         let output = self.program("sh").args(["-c", script, BINARY]).output();
         output.unwrap().into()
     }
 }
 
 #[test]
-fn ctrl_c_ends_with_a_report_that_is_no_pass() {
+fn ctrl_c_and_sigterm_end_with_a_report_that_is_no_pass() {
     let scratch = Scratch::new();
-    let mut command = scratch.command("sound.yaml endless.yaml --format json --timeout 60s");
-    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-    let mut out = BufReader::new(child.stdout.take().unwrap());
-    // The first report shows that the command is past its start.
-    out.read_line(&mut String::new()).unwrap();
-    scratch.shell(&format!("kill -INT {}", child.id()));
+    for signal in ["INT", "TERM"] {
+        let mut command = scratch.command("sound.yaml endless.yaml --format json --timeout 60s");
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut out = BufReader::new(child.stdout.take().unwrap());
+        // The first report shows that the command is past its start.
+        out.read_line(&mut String::new()).unwrap();
+        scratch.shell(&format!("kill -{signal} {}", child.id()));
 
-    let mut report = String::new();
-    out.read_to_string(&mut report).unwrap();
-    assert!(report.contains(r#""stopped":"interrupt""#), "{report}");
-    assert_eq!(child.wait().unwrap().code(), Some(3));
+        let mut report = String::new();
+        out.read_to_string(&mut report).unwrap();
+        assert!(report.contains(r#""stopped":"interrupt""#), "{report}");
+        assert_eq!(child.wait().unwrap().code(), Some(3));
+    }
+}
+
+#[test]
+fn a_limit_stops_loading_too_and_says_where_it_came_from() {
+    let scratch = Scratch::new();
+    scratch.write("copies.yaml", "
+A: {Initial: s, Variables: {x: 0..1900000}, Transitions: [{for: i in 0..1900000, from: s, to: s, event: τ, do: x = i}]}
+Z: {Initial: s, Final: s, Transitions: []}");
+    scratch.expect_all(&[
+        ("copies.yaml --timeout 10ms", 3, "loading the model stopped"),
+        (
+            "graph copies.yaml --max-memory 30MiB",
+            3,
+            "30.0 MiB, from `--max-memory`",
+        ),
+        (
+            "endless.yaml --max-memory 16MiB",
+            3,
+            "16.0 MiB, from `--max-memory`",
+        ),
+    ]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn neither_a_long_run_nor_many_threads_use_up_the_address_space() {
+    let scratch = Scratch::new();
+    let long = scratch.shell("ulimit -v 300000; $0 counter.yaml --set TOP=300000 --format json");
+    assert_eq!(long.json()["checks"]["range"]["verdict"], "violated");
+    let wide = scratch
+        .shell("ulimit -v 600000; $0 endless.yaml --threads 16 --max-states 300000 --format json");
+    assert_eq!(wide.json()["stopped"], "max-states");
 }
 
 #[test]

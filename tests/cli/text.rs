@@ -13,7 +13,10 @@ fn each_finding_is_told_in_the_protocols_terms() {
         ("deadlocks", "stuck.yaml"),
         ("full_channels", "full.yaml --check deadlock"),
         ("faults", "faults.yaml"),
-        ("beyond_the_bound", "flood.yaml"),
+        ("beyond_the_bound", "flood.yaml --bound 4"),
+        ("deepened", "flood.yaml"),
+        ("masked_timer", "masked-timer.yaml"),
+        ("strict_deadline", "strict-stuck.yaml"),
         ("overflow", "flood.yaml --check overflow --bound 2"),
         ("long_range_error", "counter.yaml --set TOP=1000"),
         ("livelock_and_starvation", "retry.yaml --check all"),
@@ -23,7 +26,7 @@ fn each_finding_is_told_in_the_protocols_terms() {
         ("stopped", "endless.yaml --max-states 1"),
         (
             "several_models",
-            "sound.yaml typos.yaml flood.yaml --check deadlock",
+            "sound.yaml typos.yaml flood.yaml --check deadlock --bound 4",
         ),
     ];
     let scratch = Scratch::new();

@@ -99,7 +99,7 @@ fn rng_for(graph: &Graph) -> Rng {
 #[test]
 fn ltl_agrees_with_a_naive_checker() {
     let verdicts = RefCell::new(BTreeSet::new());
-    for_small_models(500, |graph| {
+    for_small_models(1000, |graph| {
         if graph.has_range_error() || graph.nodes.len() > 300 {
             return Ok(());
         }
