@@ -39,7 +39,11 @@ fn a_pass_can_be_made_to_need_proofs_and_no_warnings() {
             "✔ deadlock",
         ),
         ("range-behind-deadline.yaml --check once", 0, "✔ once"),
-        ("flood.yaml --bound 4 --deny warnings", 1, "there is 1 warning"),
+        (
+            "flood.yaml --bound 4 --deny warnings",
+            1,
+            "there is 1 warning",
+        ),
         (
             "sweep flood.yaml --bound 6..7 --require proved",
             3,

@@ -32,11 +32,8 @@ fn outline(model: &Model) -> String {
         .map(|it| format!("{} {} {}", name(it.from), it.label, name(it.to)))
         .collect();
     let finals = machine.states.iter().filter(|it| it.is_final);
-    format!(
-        "{}; {}",
-        steps.join(", "),
-        finals.map(|it| &*it.name).collect::<Vec<_>>().join(" ")
-    )
+    let finals = std::collections::BTreeSet::from_iter(finals.map(|it| &*it.name));
+    format!("{}; {}", steps.join(", "), Vec::from_iter(finals).join(" "))
 }
 
 #[test]
