@@ -126,6 +126,7 @@ impl LimitArgs {
             timeout: self.timeout.map(Into::into),
             started: Some(Instant::now()),
             counts_process: true,
+            ..Limits::default()
         }
     }
 }

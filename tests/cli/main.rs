@@ -7,6 +7,7 @@ mod convert;
 mod docs;
 #[cfg(unix)]
 mod files;
+mod format_1;
 mod formats;
 mod graph;
 mod html;

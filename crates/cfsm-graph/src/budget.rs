@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use hashbrown::HashTable;
 
-use crate::limits::{Limits, Stop};
+use crate::limits::{Limits, Stop, Tuning};
 use crate::memory::MemoryGuard;
 use crate::pool::ThreadPool;
 use crate::progress::Progress;
@@ -35,6 +35,7 @@ pub struct Budget<'p> {
 #[derive(Debug)]
 struct Shared {
     pool: ThreadPool,
+    tuning: Tuning,
     memory: MemoryGuard,
     grace_ends: OnceLock<Instant>,
     set_aside: Mutex<(Duration, usize)>,
@@ -48,6 +49,7 @@ impl<'p> Budget<'p> {
             progress,
             shared: Arc::new(Shared {
                 pool: ThreadPool::new(limits.threads),
+                tuning: limits.tuning,
                 memory: MemoryGuard::new(limits),
                 grace_ends: OnceLock::new(),
                 set_aside: Mutex::default(),
@@ -93,6 +95,11 @@ impl<'p> Budget<'p> {
     /// Where the check's figures go.
     pub fn progress(&self) -> &'p Progress {
         self.progress
+    }
+
+    /// The sizes at which the engines change their ways.
+    pub fn tuning(&self) -> &Tuning {
+        &self.shared.tuning
     }
 
     /// The threads.

@@ -17,7 +17,7 @@ pub use buffer::Buffer;
 pub use components::Components;
 pub use graph::{Edge, Graph, Label, Node};
 pub use hash::mix;
-pub use limits::{Limit, Limits, Stop};
+pub use limits::{Limit, Limits, Stop, Tuning};
 pub use lists::Lists;
 pub use memory::{MemorySource, spare_threads};
 pub use path::{Lasso, Path, path_to, shortest};

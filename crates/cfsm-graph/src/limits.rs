@@ -20,6 +20,39 @@ pub struct Limits {
     pub started: Option<Instant>,
     /// Whether all the memory of the process counts, and not only the check's own tables.
     pub counts_process: bool,
+    #[doc(hidden)]
+    pub tuning: Tuning,
+}
+
+/// The sizes at which the engines change their ways. They never change a verdict. Tests lower
+/// them, so that small models cross them.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The full search has a model to itself up to this many states.
+    pub full_search_states: u64,
+    /// An attempt at reduction that shows no promise is held to one in so many of its states.
+    pub doubtful_share: u64,
+    /// The numbers of a wide state's halves make one key while both have at most this many bits.
+    pub half_bits: usize,
+    /// A thread forgets the steps that it has memoised when they take this many words.
+    pub memo_words: usize,
+    /// A level with fewer states than this is taken one step at a time.
+    pub narrow_level: usize,
+    /// Threads start when this many states have been found.
+    pub parallel_states: u64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            full_search_states: 250_000,
+            doubtful_share: 40,
+            half_bits: 26,
+            memo_words: 1 << 22,
+            narrow_level: 48,
+            parallel_states: 4096,
+        }
+    }
 }
 
 impl Limits {

@@ -42,7 +42,7 @@ pub use behaviour::{Extent, Service, Subject, with_service};
 pub use cfsm_explore::StateGraph;
 pub use cfsm_graph::{
     Budget, Edge, Graph, Label, Limit, Limits, MemorySource, Node, Phase, Progress, Reading, Stop,
-    spare_threads,
+    Tuning, spare_threads,
 };
 pub use cfsm_logic::compare::Relation;
 pub use cfsm_model::{Model, Overrides, Rejected, Source, load};

@@ -8,13 +8,8 @@ use cfsm_system::System;
 
 use crate::Reduction;
 
-/// The full search has the model to itself up to this many states.
-const FULL_STATES: u64 = 250_000;
 /// Reduction is tried again each time the full search has grown this many times.
 const GROWTH: u64 = 8;
-/// A state of the reduced search costs about five of the full one, and an attempt that shows no
-/// promise is held to this fraction of the states, so that it costs little.
-const DOUBTFUL_SHARE: u64 = 40;
 /// An attempt shows promise by getting deeper than the full search on that fraction, and then may
 /// have this many times the states.
 const PROMISING_SHARE: u64 = 2;
@@ -63,7 +58,7 @@ pub(crate) fn search<'m, 'b>(
                 <= if is_promising {
                     passed.states * PROMISING_SHARE
                 } else {
-                    passed.states / DOUBTFUL_SHARE
+                    passed.states / budget.tuning().doubtful_share
                 }
         });
         if matches!(attempt.found.stopped, Some(Stop::States | Stop::Memory)) {
@@ -75,7 +70,7 @@ pub(crate) fn search<'m, 'b>(
     let is_auto = reduction == Reduction::Auto;
     let mut system = new_system();
     let goal = Goal {
-        detour: is_auto.then_some((FULL_STATES, &detour)),
+        detour: is_auto.then_some((budget.tuning().full_search_states, &detour)),
         ..goal
     };
     let mut found = explore(&mut system, &goal, budget);
@@ -96,7 +91,7 @@ pub(crate) fn search<'m, 'b>(
     let mut reduced = reduced.into_inner().unwrap_or_else(PoisonError::into_inner);
     let has_run_out = lost_graph
         || found.stopped == Some(Stop::Memory)
-        || found.stopped == Some(Stop::States) && found.states > FULL_STATES;
+        || found.stopped == Some(Stop::States) && found.states > budget.tuning().full_search_states;
     if is_auto && has_run_out && reduced.is_none() {
         reduced = Some(reduce(&|_, _| true)).filter(|last| last.found.stopped.is_none());
     }

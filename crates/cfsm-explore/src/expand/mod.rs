@@ -21,8 +21,6 @@ use waits::{Set, Waits};
 pub(crate) use plan::Plan;
 pub(crate) use sleep::Sleep;
 
-/// When one thread's tables and rows pass this many words, it forgets them and starts again.
-const MOST_REMEMBERED: usize = 1 << 22;
 /// This many steps of a lane are written without a branch.
 const BURST: usize = 4;
 
@@ -178,7 +176,7 @@ impl<'p, const W: usize> Expander<'p, W> {
         batch: Batch,
         then: impl Fn(&mut Self, usize, bool, Answer) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        if self.claimed_words > MOST_REMEMBERED {
+        if self.claimed_words > self.budget.tuning().memo_words {
             self.forget();
         }
         self.pending_count = 0;

@@ -12,11 +12,6 @@ use crate::history::History;
 use crate::store::Router;
 use crate::words::ANY;
 
-/// A level with fewer states than this is taken one step at a time.
-const NARROW: usize = 48;
-/// Threads start when this many states have been found, and share a level with more than a batch.
-const WORTH_THREADS: u64 = 4096;
-
 struct Search<'s, 'b, const W: usize> {
     goal: &'s Goal<'s>,
     budget: &'s Budget<'s>,
@@ -53,7 +48,7 @@ pub(super) fn search<'b, const W: usize>(
     let mut search = Search {
         goal,
         budget,
-        router: Router::new(system, budget.pool().size()),
+        router: Router::new(system, budget),
         workers: workers.collect(),
         keepers: Vec::new(),
         level: Level::default(),
@@ -102,7 +97,7 @@ impl<'s, const W: usize> Search<'s, '_, W> {
         self.level.push(first);
 
         while self.goes_on() {
-            if self.level.len() < NARROW {
+            if self.level.len() < self.budget.tuning().narrow_level {
                 self.narrow_levels()?;
             } else if self.is_wide() {
                 budget.pool().install(|| {
@@ -127,7 +122,8 @@ impl<'s, const W: usize> Search<'s, '_, W> {
     }
 
     fn is_wide(&self) -> bool {
-        self.found.states >= WORTH_THREADS && self.level.len() > self.batch_size.max(NARROW)
+        self.found.states >= self.budget.tuning().parallel_states
+            && self.level.len() > self.batch_size.max(self.budget.tuning().narrow_level)
     }
 
     fn level_in_rounds(&mut self) -> Result<(), Stop> {
@@ -136,7 +132,12 @@ impl<'s, const W: usize> Search<'s, '_, W> {
         while self.level.len() > 0 {
             self.check()?;
             let most = budget.pool().size() * THREAD_BATCHES;
-            let size = (self.level.len().div_ceil(most).max(NARROW)).min(self.batch_size);
+            let size = (self
+                .level
+                .len()
+                .div_ceil(most)
+                .max(self.budget.tuning().narrow_level))
+            .min(self.batch_size);
             let batches = self.level.batches(Rank(self.examined), size, words);
             let batches: Vec<_> = batches.take(most).collect();
             let (workers, keepers) = (&mut self.workers, &mut self.keepers);
@@ -163,7 +164,7 @@ impl<'s, const W: usize> Search<'s, '_, W> {
         }
         let target = &mut vec![0; words][..words];
         let mut work = usize::MAX;
-        while (1..NARROW).contains(&level.len()) && !self.is_cramped {
+        while (1..self.budget.tuning().narrow_level).contains(&level.len()) && !self.is_cramped {
             if work > 1 << 14 {
                 self.check()?;
                 work = 0;

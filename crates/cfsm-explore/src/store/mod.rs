@@ -11,26 +11,29 @@ use crate::words::{hash, mix, scale, width};
 use tiles::{Cut, Tiles};
 use tree::{Dictionary, Tree};
 
-/// The numbers of a wide state's halves make a key while both have at most this many bits.
-const HALF_BITS: usize = 26;
-
 /// Says which shard holds a state. States that can share a tile go to the same one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Router {
     cut: Cut,
     words: usize,
+    half_bits: usize,
     pub(crate) shards: usize,
 }
 
 impl Router {
-    pub(crate) fn new(system: &System, shards: usize) -> Self {
-        let words = system.words();
+    pub(crate) fn new(system: &System, budget: &Budget) -> Self {
+        let (words, half_bits) = (system.words(), budget.tuning().half_bits);
         let cut = Cut::new(if words == 1 {
             system.bits()
         } else {
-            2 * HALF_BITS
+            2 * half_bits
         });
-        Self { cut, words, shards }
+        Self {
+            cut,
+            words,
+            half_bits,
+            shards: budget.pool().size(),
+        }
     }
 
     #[inline(always)]
@@ -53,6 +56,7 @@ impl Router {
 #[derive(Debug)]
 pub(crate) struct Shard<'b, const W: usize> {
     words: usize,
+    half_bits: usize,
     tree: Tree<'b>,
     tiles: Tiles<'b>,
     /// The wide states with a half whose number is too large for a key.
@@ -64,6 +68,7 @@ impl<'b, const W: usize> Shard<'b, W> {
     pub(crate) fn new(router: Router, budget: &'b Budget<'b>) -> Result<Self, Stop> {
         Ok(Self {
             words: router.words,
+            half_bits: router.half_bits,
             tree: Tree::new(router.words, budget),
             tiles: Tiles::new(router.cut, budget)?,
             outsize: Dictionary::new(budget),
@@ -78,8 +83,8 @@ impl<'b, const W: usize> Shard<'b, W> {
             return Ok(Ok(state[0]));
         }
         let [left, right] = self.tree.halves::<W>(state)?;
-        Ok(match (left | right) >> HALF_BITS {
-            0 => Ok(u64::from(left) << HALF_BITS | u64::from(right)),
+        Ok(match (left | right) >> self.half_bits {
+            0 => Ok(u64::from(left) << self.half_bits | u64::from(right)),
             _ => Err(tree::join([left, right])),
         })
     }

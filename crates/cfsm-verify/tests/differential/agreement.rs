@@ -1,5 +1,6 @@
 //! Holds a report to the naive checker. Each function returns the first difference.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 
 use cfsm_model::{Monitor, MonitorState, PropertyId, PropertyKind};
@@ -182,4 +183,31 @@ fn breaks_at_the_end(monitor: &Monitor, steps: &[Step], before: MonitorState) ->
             && earlier.iter().fold(Monitor::START, follow) == before
             && follow(before, last) == Monitor::BROKEN
     })
+}
+
+/// Holds verdicts for every channel size to a higher bound, and counts how often that can tell.
+#[derive(Default)]
+pub(crate) struct Comparisons(Cell<u32>);
+
+impl Comparisons {
+    pub(crate) fn hold(&self, wider: Option<&Graph>, outcome: &Outcome) -> Agreement {
+        let Some(wider) = wider else { return Ok(()) };
+        let (verdict, known) = (outcome.verdict.name(), wider.answer(outcome.check).0);
+        // What is proved for every size has to be found harmless at this one.
+        let expected = match (known, verdict) {
+            ("bounded", "proved") => "proved",
+            ("proved" | "violated", _) => known,
+            _ => return Ok(()),
+        };
+        self.0.update(|count| count + 1);
+        same(outcome.check.name(wider.semantics.model), verdict, expected)
+    }
+
+    pub(crate) fn assert_at_least(&self, least: u32) {
+        assert!(
+            self.0.get() >= least,
+            "only {} verdicts were compared",
+            self.0.get()
+        );
+    }
 }

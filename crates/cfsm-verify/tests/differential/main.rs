@@ -10,13 +10,14 @@ mod timed;
 mod trial;
 mod unbounded;
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use cfsm_model::PropertyKind;
-use cfsm_verify::{Check, Options, Reduction, Report, Stop, Verdict};
+use cfsm_verify::{Check, Options, Reduction, Report, Stop, Tuning, Verdict};
 
-use agreement::{Agreement, same};
+use agreement::{Agreement, Comparisons, same};
 use naive::Graph;
 use trial::{every_check, for_small_models, report};
 
@@ -68,42 +69,86 @@ fn figures_verdicts_and_runs_are_those_of_the_naive_checker() {
 }
 
 /// A reduced search may know more than the bounded one, but a higher bound may not contradict it.
+fn reduction_agrees(
+    graph: &Graph,
+    mut options: Options,
+    beyond: &Comparisons,
+) -> Agreement<Report> {
+    let model = graph.semantics.model;
+    options.checks.only.clear();
+    let found = report(graph, &options)?;
+    let wider = std::cell::LazyCell::new(|| graph.semantics.wider());
+    for outcome in &found.outcomes {
+        let (name, verdict) = (outcome.check.name(model), outcome.verdict.name());
+        let has_run = !outcome.counterexamples.is_empty() || outcome.witness.is_some();
+        match (graph.answer(outcome.check).0, verdict) {
+            ("bounded" | "unknown", "proved" | "violated")
+                if !has_run || outcome.check == Check::Starvation =>
+            {
+                beyond.hold(wider.as_ref(), outcome)?;
+            }
+            (expected, _) => same(name, verdict, expected)?,
+        }
+    }
+    same("never fired", &found.never_fired, &graph.never_fired())?;
+    agreement::runs(graph, &found).map(|()| found)
+}
+
 #[test]
 fn reduction_keeps_every_verdict() {
+    let beyond = Comparisons::default();
     for_small_models(600, |graph| {
-        let model = graph.semantics.model;
-        let mut options = Options {
+        let options = Options {
             reduction: Reduction::On,
             ..every_check(graph)
         };
-        options.checks.only.clear();
-        let found = report(graph, &options)?;
-        let wider = naive::Semantics {
-            model,
-            bound: graph.semantics.bound + 2,
+        reduction_agrees(graph, options, &beyond).map(drop)
+    });
+    beyond.assert_at_least(50);
+}
+
+/// Every switch comes after a few states, so that a small model crosses them all.
+fn with_early_switches(graph: &Graph) -> Options {
+    let mut options = every_check(graph);
+    options.limits.tuning = Tuning {
+        full_search_states: 1 + graph.nodes.len() as u64 / 2,
+        doubtful_share: 1,
+        half_bits: 2,
+        memo_words: 64,
+        narrow_level: 2,
+        parallel_states: 4,
+    };
+    options
+}
+
+#[test]
+fn the_switch_to_reduction_keeps_every_verdict_at_every_thread_count() {
+    let (beyond, switched) = (Comparisons::default(), Cell::new(0));
+    for_small_models(400, |graph| {
+        let mut options = Options {
+            reduction: Reduction::Auto,
+            ..with_early_switches(graph)
         };
-        let wider = std::cell::LazyCell::new(|| Graph::explore(wider, 5 * trial::SMALL));
-        for outcome in &found.outcomes {
-            let (name, verdict) = (outcome.check.name(model), outcome.verdict.name());
-            match (graph.answer(outcome.check).0, verdict) {
-                ("bounded" | "unknown", "proved" | "violated")
-                    if outcome.counterexamples.is_empty() && outcome.witness.is_none()
-                        || outcome.check == Check::Starvation =>
-                {
-                    let later = wider.as_ref().map(|wider| wider.answer(outcome.check).0);
-                    same(
-                        name,
-                        later
-                            .filter(|it| ["proved", "violated"].contains(it))
-                            .unwrap_or(verdict),
-                        verdict,
-                    )?;
-                }
-                (expected, _) => same(name, verdict, expected)?,
-            }
-        }
-        same("never fired", &found.never_fired, &graph.never_fired())?;
-        agreement::runs(graph, &found)
+        let found = reduction_agrees(graph, options.clone(), &beyond)?;
+        switched.update(|count| count + u32::from(found.reduced));
+        options.checks.only.clear();
+        threads_agree(graph, options)
+    });
+    assert!(
+        switched.get() >= 20,
+        "only {} searches switched",
+        switched.get()
+    );
+}
+
+#[test]
+fn a_full_store_and_a_forgetful_memo_change_no_figure() {
+    for_small_models(200, |graph| {
+        let mut options = without_monitors(graph);
+        options.limits.tuning = with_early_switches(graph).limits.tuning;
+        agreement::figures(graph, &report(graph, &options)?)?;
+        agreement::verdicts(graph, &report(graph, &with_early_switches(graph))?)?;
+        threads_agree(graph, options)
     });
 }
 

@@ -3,22 +3,20 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use cfsm_model::Model;
 use cfsm_verify::{Method, Options, Reduction, Verdict};
 
-use crate::agreement::{Agreement, same};
+use crate::agreement::{Agreement, Comparisons, same};
 use crate::generator::Case;
 use crate::naive::{Graph, Semantics};
 use crate::trial::{self, every_check, report};
 
-/// The graph at the highest of a few higher bounds that can be searched.
-fn wider(model: &Model, bound: usize) -> Option<Graph<'_>> {
-    let mut bounds = [bound + 4, bound + 2, bound + 1].into_iter();
-    bounds.find_map(|bound| Graph::explore(Semantics { model, bound }, 4000))
-}
-
 /// Notes the kinds of method that decided.
-fn claims_hold(graph: &Graph, reduction: Reduction, used: &Mutex<BTreeSet<&str>>) -> Agreement {
+fn claims_hold(
+    graph: &Graph,
+    reduction: Reduction,
+    used: &Mutex<BTreeSet<&str>>,
+    beyond: &Comparisons,
+) -> Agreement {
     let mut options = Options {
         unbounded: true,
         reduction,
@@ -26,10 +24,10 @@ fn claims_hold(graph: &Graph, reduction: Reduction, used: &Mutex<BTreeSet<&str>>
     };
     options.checks.skip = vec!["overflow".to_owned()];
     options.limits.max_states = Some(1500);
-    let (found, Semantics { model, bound }) = (report(graph, &options)?, graph.semantics);
-    let wider = std::cell::LazyCell::new(|| wider(model, bound));
+    let found = report(graph, &options)?;
+    let wider = std::cell::LazyCell::new(|| graph.semantics.wider());
     for outcome in &found.outcomes {
-        let (name, verdict) = (outcome.check.name(model), outcome.verdict.name());
+        let verdict = outcome.verdict.name();
         same(
             "a verdict is bounded",
             outcome.verdict == Verdict::Bounded,
@@ -44,31 +42,27 @@ fn claims_hold(graph: &Graph, reduction: Reduction, used: &Mutex<BTreeSet<&str>>
             Method::Compatibility(_) => "compatibility",
             Method::Invariant { .. } => "invariant",
         });
-        let known = wider.as_ref().unwrap_or(graph).answer(outcome.check).0;
-        same(
-            name,
-            verdict,
-            if ["proved", "violated"].contains(&known) {
-                known
-            } else {
-                verdict
-            },
-        )?;
+        beyond.hold(wider.as_ref().or(Some(graph)), outcome)?;
     }
     Ok(())
 }
 
 #[test]
 fn no_higher_bound_contradicts_a_verdict_for_every_size() {
-    let used = Mutex::default();
+    let (used, beyond) = (Mutex::default(), Comparisons::default());
     // Without reduction, more is left to the invariants.
-    trial::for_small_models(48, |graph| claims_hold(graph, Reduction::Off, &used));
-    trial::for_small_models(8, |graph| claims_hold(graph, Reduction::Auto, &used));
+    trial::for_small_models(48, |graph| {
+        claims_hold(graph, Reduction::Off, &used, &beyond)
+    });
+    trial::for_small_models(8, |graph| {
+        claims_hold(graph, Reduction::Auto, &used, &beyond)
+    });
     assert!(
         used.lock()
             .unwrap()
             .is_superset(&["search", "invariant"].into())
     );
+    beyond.assert_at_least(10);
 }
 
 /// Three machines that follow one random conversation in a loop, with some choices added and
@@ -111,33 +105,28 @@ fn session_automata(seed: u64) -> Case {
 
 #[test]
 fn compatible_machines_have_no_defect_at_a_higher_bound() {
-    let used = Mutex::default();
+    let (used, beyond) = (Mutex::default(), Comparisons::default());
     for seed in trial::seeds(40) {
         trial::assert_holds(seed, session_automata(seed), trial::SMALL, |graph| {
-            claims_hold(graph, Reduction::Off, &used)
+            claims_hold(graph, Reduction::Off, &used, &beyond)
         });
     }
     assert!(used.lock().unwrap().contains("compatibility"));
+    beyond.assert_at_least(10);
 }
 
 #[test]
 fn no_higher_bound_contradicts_a_check_with_no_bound() {
-    let deepened = std::cell::Cell::new(0);
+    let beyond = Comparisons::default();
     trial::for_small_models(200, |graph| {
         let (model, mut options) = (graph.semantics.model, every_check(graph));
         (options.bound, options.reduction) = (None, Reduction::Auto);
         options.limits.max_states = Some(5000);
         let found = report(graph, &options)?;
-        let wider =
-            std::cell::LazyCell::new(|| wider(model, Options::DEFAULT_BOUND.get() as usize));
-        for outcome in found.outcomes.iter().filter(|it| it.method.is_some()) {
-            let known = wider.as_ref().map(|wider| wider.answer(outcome.check).0);
-            if let Some(known @ ("proved" | "violated")) = known {
-                same(outcome.check.name(model), outcome.verdict.name(), known)?;
-            }
-            deepened.update(|count| count + 1);
-        }
-        Ok(())
+        let bound = Options::DEFAULT_BOUND.get() as usize;
+        let wider = std::cell::LazyCell::new(|| Semantics { model, bound }.wider());
+        let mut deepened = found.outcomes.iter().filter(|it| it.method.is_some());
+        deepened.try_for_each(|outcome| beyond.hold(wider.as_ref(), outcome))
     });
-    assert!(deepened.get() > 0);
+    beyond.assert_at_least(30);
 }

@@ -52,6 +52,14 @@ pub(super) fn closure<T: Copy + Ord>(
     seen
 }
 
+impl<'a> Semantics<'a> {
+    /// The graph at the highest of a few higher bounds that can be searched.
+    pub(crate) fn wider(self) -> Option<Graph<'a>> {
+        let mut bounds = [4, 2, 1].into_iter().map(|more| self.bound + more);
+        bounds.find_map(|bound| Graph::explore(Self { bound, ..self }, 4000))
+    }
+}
+
 impl<'a> Graph<'a> {
     /// `None` when there are more than `limit` states.
     pub(crate) fn explore(semantics: Semantics<'a>, limit: usize) -> Option<Self> {
