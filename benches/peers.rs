@@ -40,7 +40,7 @@ fn spin(folder: &Path, model: &[&str], states: u64) -> Measured {
 #[cfg(feature = "stateright")]
 mod in_stateright {
     use cfsm_model::{Overrides, Source};
-    use cfsm_verify::{Attempt, System};
+    use cfsm_system::{Attempt, System};
     use stateright::{Checker, Model, Property};
 
     struct Peer(System<'static>);

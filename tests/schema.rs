@@ -93,6 +93,23 @@ fn reports_and_traces_fit_their_schemas() {
             assert_eq!(misfits[0](&report.unwrap()), None, "{call}");
         }
     }
+    for other in ["models/retransmission.ccs:Lossy", "models/absent.yaml"] {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_cfsm-check"));
+        let out = command
+            .args([
+                "compare",
+                "models/retransmission.yaml",
+                other,
+                "--format=json",
+            ])
+            .current_dir(ROOT)
+            .output()
+            .unwrap();
+        assert_eq!(
+            misfit("comparison")(&serde_json::from_slice(&out.stdout).unwrap()),
+            None
+        );
+    }
     let files: Vec<_> = fs::read_dir(&traces)
         .unwrap()
         .map(|entry| entry.unwrap().path())
@@ -110,4 +127,22 @@ fn reports_and_traces_fit_their_schemas() {
             .iter()
             .all(|misfit| misfit(&json!({"format": 1, "cfsm_trace": 1})).is_some())
     );
+}
+
+/// To renew the files, set `INSTA_UPDATE=always`, as for the snapshots.
+#[test]
+fn the_published_schemas_are_those_of_the_types() {
+    for (name, schema) in cfsm_report::schemas() {
+        let (path, text) = (
+            format!("{ROOT}/schema/{name}.schema.json"),
+            format!("{:#}\n", schema.as_value()),
+        );
+        if std::env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always") {
+            fs::write(&path, &text).unwrap();
+        }
+        assert!(
+            fs::read_to_string(&path).unwrap() == text,
+            "{path} is out of date"
+        );
+    }
 }

@@ -1,17 +1,16 @@
 //! `cfsm-check check`: loads each model, checks it, saves its counterexamples and reports.
 
-use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use cfsm_model::{Diagnostic, Format as InputFormat, Model, Overrides, Rejected, Source};
-use cfsm_report::{CiReport, Findings, HtmlReport, ProcessFindings, ProjectFindings, Summary};
-use cfsm_verify::ccs::{Checked, Formulas, Process, Project, verify_project};
+use cfsm_ccs::Project;
+use cfsm_model::{Diagnostic, Format as InputFormat, Overrides, Rejected, Source};
+use cfsm_report::{CiReport, Document, HtmlReport, Present};
+use cfsm_verify::project::verify_project;
 use cfsm_verify::{Options, Reduction, Verdict};
 use clap::ValueEnum;
 
-use crate::input::{self, Input};
+use crate::input::{self, Input, with_subject};
 use crate::model_args::{FreeArgs, ModelArgs};
 use crate::policy::PolicyArgs;
 use crate::search_args::{BoundArg, SearchArgs};
@@ -93,12 +92,6 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     printed.map(|_| batch.status())
 }
 
-fn warn_unsaved(failure: &Option<String>) {
-    if let Some(failure) = failure {
-        console::warning(&format!("{failure}; `--traces DIR` names another folder"));
-    }
-}
-
 impl Batch<'_> {
     fn check_all(&mut self) -> io::Result<()> {
         let has_tally = self.args.models.len() > 1 && self.args.format == Format::Text;
@@ -147,81 +140,31 @@ impl Batch<'_> {
         match input::within(&options.limits, interrupt::progress(), |budget| {
             Input::load(source, process, &overrides, budget)
         }) {
-            Ok(Input::Machines(model)) => self.check_model(&model, options),
-            Ok(Input::Process(process)) => self.check_process(&process, options),
+            Ok(input) => with_subject!(&input, |subject| self.check_subject(subject, options)),
             Err(rejected) => self.reject(&rejected),
         }
     }
 
-    fn check_model(&mut self, model: &Model, options: &Options) -> io::Result<()> {
-        self.diagnose(&model.source, &model.warnings);
-        let report = &match progress::watch(model.source.name(), |progress| {
-            cfsm_verify::verify(model, options, progress)
+    fn check_subject(&mut self, subject: &impl Present, options: &Options) -> io::Result<()> {
+        let source = subject.source();
+        self.diagnose(source, subject.warnings());
+        match progress::watch(&subject.title(), |progress| {
+            cfsm_verify::verify(subject, options, progress)
         }) {
-            Ok(report) => report,
-            Err(error) => return self.refuse(&model.source, cfsm_report::refusal(&error)),
-        };
-        let elapsed = elapsed(options);
-        let (trace_files, failure) = &self.traces.save(model, report);
-        let findings = Findings {
-            model,
-            report,
-            trace_files,
-        };
-        if let Some(page) = &mut self.page {
-            page.add(&findings);
+            Ok(report) => {
+                let elapsed = options.limits.started.map(|started| started.elapsed());
+                let trace_files = self.traces.save(subject, &report, None);
+                self.publish(
+                    source,
+                    &Document::new(subject, &report, &trace_files),
+                    elapsed,
+                )
+            }
+            Err(error) => self.reject(&Rejected::new(
+                source.clone(),
+                vec![cfsm_report::refusal(&error)],
+            )),
         }
-        let denials = self.conclude(report.verdict(), findings.warnings(), || findings.summary());
-        match self.args.format {
-            Format::Text => console::out(&cfsm_report::report_text(
-                &findings,
-                console::out_width(),
-                elapsed,
-            ))?,
-            Format::Json => console::out(&cfsm_report::report_json(&findings))?,
-            Format::Junit | Format::Sarif | Format::Github => {}
-        }
-        if self.may_quote_model() {
-            console::err(&cfsm_report::report_warnings(
-                &findings,
-                console::err_width(),
-            ));
-        }
-        self.diagnose(&model.source, &denials);
-        warn_unsaved(failure);
-        Ok(())
-    }
-
-    fn check_process(&mut self, process: &Process, options: &Options) -> io::Result<()> {
-        let formulas = &match Formulas::read(process, &self.args.search.logic()) {
-            Ok(formulas) => formulas,
-            Err(error) => return self.refuse(&process.source, error),
-        };
-        let verify = |progress| cfsm_verify::ccs::verify(process, formulas, options, progress);
-        let report = &match progress::watch(&process.title(), verify) {
-            Ok(report) => report,
-            Err(error) => return self.refuse(&process.source, cfsm_report::refusal(&error)),
-        };
-        let elapsed = elapsed(options);
-        let (trace_files, failure) = &self.traces.save_process(process, report);
-        let findings = ProcessFindings {
-            process,
-            formulas,
-            report,
-            trace_files,
-        };
-        if let Some(page) = &mut self.page {
-            page.add_summary(&findings.summary(), &findings.figures());
-        }
-        let denials = self.conclude(report.verdict(), findings.warnings(), || findings.summary());
-        match self.args.format {
-            Format::Text => console::out(&findings.text(console::out_width(), elapsed))?,
-            Format::Json => console::out(&findings.json())?,
-            Format::Junit | Format::Sarif | Format::Github => {}
-        }
-        self.diagnose(&process.source, &[findings.warnings(), denials].concat());
-        warn_unsaved(failure);
-        Ok(())
     }
 
     fn check_project(
@@ -231,68 +174,51 @@ impl Batch<'_> {
         options: &Options,
     ) -> io::Result<()> {
         let source = &project.source;
-        if !overrides.logic.hml.is_empty() || !overrides.logic.ltl.is_empty() {
-            let error = Diagnostic::error(None, "a formula is about one process of the project");
-            return self.refuse(
-                source,
-                error.help(format!("name it, as in `{}:NAME`", source.name())),
-            );
-        }
-        let verify = |progress| verify_project(project, options, progress, cfsm_report::refusal);
-        let results = &match input::ensure_unchanged(source, overrides)
-            .and_then(|()| progress::watch(source.name(), verify))
-        {
-            Ok(results) => results,
-            Err(rejected) => return self.reject(&rejected),
-        };
-        let save = |(_, result): &(String, Checked)| match result {
-            Checked::Formula {
-                process, report, ..
-            } => {
-                let (files, failure) = self.traces.save_process(process, report);
-                warn_unsaved(&failure);
-                files
+        match progress::watch(source.name(), |progress| {
+            verify_project(project, overrides, options, progress, cfsm_report::refusal)
+        }) {
+            Ok(results) => {
+                let document = Document::of_project(source, &results, |check, process, report| {
+                    self.traces.save(process, report, Some(check))
+                });
+                self.diagnose(source, &document.warnings());
+                self.publish(source, &document, None)
             }
-            Checked::Relation { .. } => BTreeMap::new(),
-        };
-        let trace_files = &Vec::from_iter(results.iter().map(save));
-        let findings = ProjectFindings {
-            source,
-            results,
-            trace_files,
-        };
-        let summary = findings.summary();
-        if let Some(page) = &mut self.page {
-            page.add_summary(&summary, &findings.figures());
+            Err(rejected) => self.reject(&rejected),
         }
-        let denials = self.conclude(summary.verdict(), findings.warnings(), || summary);
-        match self.args.format {
-            Format::Text => console::out(&findings.text(console::out_width()))?,
-            Format::Json => console::out(&findings.json())?,
-            Format::Junit | Format::Sarif | Format::Github => {}
-        }
-        self.diagnose(source, &[findings.warnings(), denials].concat());
-        Ok(())
     }
 
-    /// Notes how a system did. Returns the errors that `--require` and `--deny` make of that.
-    fn conclude(
+    /// Gives a document to every output that was asked for.
+    fn publish(
         &mut self,
-        verdict: Verdict,
-        warnings: Vec<Diagnostic>,
-        summary: impl FnOnce() -> Summary,
-    ) -> Vec<Diagnostic> {
-        let (status, denials) = self.args.policy.judge(verdict, warnings.len());
-        self.verdicts.push(Some(verdict));
+        source: &Source,
+        document: &Document,
+        elapsed: Option<std::time::Duration>,
+    ) -> io::Result<()> {
+        let (status, denials) = self
+            .args
+            .policy
+            .judge(document.verdict, document.warnings().len());
+        self.verdicts.push(Some(document.verdict));
         self.status = self.status.max(status);
-        if !matches!(self.args.format, Format::Text | Format::Json) {
-            self.ci.add(summary(), &[&warnings[..], &denials].concat());
+        self.page.iter_mut().for_each(|page| page.add(document));
+        match self.args.format {
+            // A file or a pipe gets the same bytes on every run.
+            Format::Text => console::out(&document.text(
+                console::out_width(),
+                elapsed.filter(|_| io::stdout().is_terminal()),
+            ))?,
+            Format::Json => console::out(&document.json())?,
+            Format::Junit | Format::Sarif | Format::Github => self.ci.add(document, &denials),
         }
-        denials
-    }
-
-    fn refuse(&mut self, source: &Source, error: Diagnostic) -> io::Result<()> {
-        self.reject(&Rejected::new(source.clone(), vec![error]))
+        if self.may_quote_model() {
+            console::err(&document.warnings_text(console::err_width()));
+        }
+        self.diagnose(source, &denials);
+        if let Some(failure) = self.traces.failure.take() {
+            console::warning(&format!("{failure}; `--traces DIR` names another folder"));
+        }
+        Ok(())
     }
 
     fn reject(&mut self, rejected: &Rejected) -> io::Result<()> {
@@ -324,13 +250,4 @@ impl Batch<'_> {
             false => self.status.max(Status::Unknown),
         }
     }
-}
-
-/// The time that a check has taken. A file or a pipe gets the same bytes on every run.
-fn elapsed(options: &Options) -> Option<Duration> {
-    let started = options
-        .limits
-        .started
-        .filter(|_| io::stdout().is_terminal());
-    started.map(|started| started.elapsed())
 }

@@ -5,13 +5,15 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use cfsm_graph::Budget;
 use cfsm_model::{Faults, Overrides, Rejected};
-use cfsm_report::ComparisonFindings;
-use cfsm_verify::{Budget, Limits, Relation};
+use cfsm_report::ComparisonDocument;
+use cfsm_verify::compare::{Relation, compare};
+use cfsm_verify::{Limits, Subject};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::input::{self, Input};
+use crate::input::{self, Input, with_subject};
 use crate::model_args::{ModelArgs, assignment};
 use crate::policy::PolicyArgs;
 use crate::search_args::{BoundArg, LimitArgs};
@@ -78,7 +80,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     let started = Instant::now();
     let limits = args.limits.limits();
     let inputs = load_both(args, &limits)?;
-    let subject = |at: usize| inputs[at].subject(args.bound.or_default(), "compare");
+    let subject = |at: usize| inputs[at].observable("compare");
     let subjects = [subject(0)?, subject(1)?];
     let mut warnings = 0;
     for input in &inputs {
@@ -94,20 +96,21 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
             ));
         }
     }
-    let comparison = &progress::watch("compare", |progress| {
-        cfsm_verify::compare(subjects, args.relation, args.weak, &limits, progress)
+    let bound = args.bound.or_default();
+    let comparison = progress::watch("compare", |progress| {
+        compare(subjects, bound, args.relation, args.weak, &limits, progress)
     });
-    let findings = ComparisonFindings {
-        subjects,
-        comparison,
-    };
+    let document = ComparisonDocument::new(subjects, bound, &comparison);
     let elapsed = io::stdout().is_terminal().then(|| started.elapsed());
     console::finish(console::out(&match args.format {
-        Format::Text => findings.text(console::out_width(), elapsed),
-        Format::Json => findings.json(),
+        Format::Text => document.text(console::out_width(), elapsed),
+        Format::Json => document.json(),
     }))?;
     let (status, denials) = args.policy.judge(comparison.verdict, warnings);
-    console::diagnose(subjects[0].source(), &denials);
+    with_subject!(&inputs[0], |first| console::diagnose(
+        first.source(),
+        &denials
+    ));
     Ok(status)
 }
 

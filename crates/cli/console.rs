@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use cfsm_model::{Diagnostic, Model, Rejected, Source};
+use cfsm_model::{Diagnostic, Rejected, Source};
 use cfsm_report::visible;
 use cfsm_verify::{Limits, Stop};
 use terminal_size::{Height, Width, terminal_size_of};
@@ -73,11 +73,6 @@ pub(crate) fn accepted<T>(outcome: Result<T, Rejected>) -> Result<T, Status> {
         diagnose(&rejected.source, &rejected.diagnostics);
         Status::from(&rejected)
     })
-}
-
-/// Shows a model's warnings, or why it did not load.
-pub(crate) fn loaded(outcome: Result<Model, Rejected>) -> Result<Model, Status> {
-    accepted(outcome).inspect(|model| diagnose(&model.source, &model.warnings))
 }
 
 /// Writes a diagnostic. If that fails there is nowhere left to say so.

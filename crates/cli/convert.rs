@@ -3,10 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use cfsm_model::{Diagnostic, Logic, Model};
-use cfsm_report::AutLabels;
-use cfsm_verify::ccs::{Action, Process, with_space};
-use cfsm_verify::{Limits, Stop};
+use cfsm_graph::{Budget, Graph};
+use cfsm_model::{Diagnostic, Logic};
+use cfsm_verify::{Limits, Subject};
 use clap::ValueEnum;
 
 use crate::input::Input;
@@ -59,21 +58,18 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
 }
 
 fn convert(args: &Args, limits: &Limits) -> Result<Status, Status> {
-    let model = match (
+    let (input, bound) = (
         args.model
             .load_or_complain(&args.path, Logic::default(), limits)?,
-        args.to,
-    ) {
-        (Input::Machines(model), _) => model,
-        (Input::Process(process), Target::Aut) => return process_aut(args, &process, limits),
-        (Input::Process(process), _) => {
-            let error = Diagnostic::error(None, "a CCS process can only be converted to `aut`");
-            return Err(console::refuse(&process.source, error));
-        }
-    };
-    let bound = args.bound.or_default();
-    match args.to {
-        Target::Yaml => {
+        args.bound.or_default(),
+    );
+    match (args.to, &input) {
+        (Target::Aut, _) => aut(args, &input, bound, limits),
+        (_, Input::Process(process)) => Err(console::refuse(
+            &process.source,
+            Diagnostic::error(None, "a CCS process can only be converted to `aut`"),
+        )),
+        (Target::Yaml, Input::Machines(model)) => {
             let converted = model.to_yaml();
             converted
                 .losses
@@ -81,69 +77,67 @@ fn convert(args: &Args, limits: &Limits) -> Result<Status, Status> {
                 .for_each(|loss| console::warning(loss));
             console::finish(console::raw(&converted.text))
         }
-        Target::Promela => {
-            let text = cfsm_report::promela(&model, bound);
-            console::finish(console::raw(
-                &text.map_err(|error| console::refuse(&model.source, error))?,
-            ))
+        (Target::Promela, Input::Machines(model)) => {
+            let text = cfsm_report::promela(model, bound)
+                .map_err(|error| console::refuse(&model.source, error))?;
+            console::finish(console::raw(&text))
         }
-        Target::Aut => aut(args, &model, bound, limits),
     }
 }
 
-fn aut(args: &Args, model: &Model, bound: u32, limits: &Limits) -> Result<Status, Status> {
-    if model.is_timed() {
-        let why = cfsm_verify::VerifyError::NotWithClocks("--to aut".to_owned());
-        return Err(console::refuse(&model.source, cfsm_report::refusal(&why)));
-    }
-    let labels = match args.labels {
-        Some(Labels::Steps) => AutLabels::Steps,
-        None if !model.has_actions() => AutLabels::Steps,
-        _ => AutLabels::Actions(&args.internal),
+fn aut(args: &Args, input: &Input, bound: u32, limits: &Limits) -> Result<Status, Status> {
+    let subject = input.observable("--to aut")?;
+    let by_steps = match (input, args.labels) {
+        (Input::Process(process), Some(Labels::Steps)) => {
+            return Err(console::refuse(
+                &process.source,
+                Diagnostic::error(
+                    None,
+                    "the steps of a CCS process are labelled by their actions",
+                ),
+            ));
+        }
+        (Input::Machines(model), Some(Labels::Steps)) => Some(model),
+        (Input::Machines(model), None) if !model.has_actions() => Some(model),
+        _ => None,
     };
-
-    let written = progress::watch(model.source.name(), |progress| {
-        cfsm_verify::with_graph(model, bound, limits, progress, |_, states| {
-            if states.graph.nodes().any(|node| states.graph.is_open(node)) {
-                console::warning(
-                    "the graph lacks the steps that the bound cuts or that have a range error",
-                );
-            }
-            let mut out = BufWriter::new(io::stdout().lock());
-            cfsm_report::write_aut(model, states, labels, &mut out).and_then(|()| out.flush())
-        })
-    });
-    finish(written, limits)
-}
-
-fn process_aut(args: &Args, process: &Process, limits: &Limits) -> Result<Status, Status> {
-    if let Some(Labels::Steps) = args.labels {
-        let error = Diagnostic::error(
-            None,
-            "the steps of a CCS process are labelled by their actions",
-        );
-        return Err(console::refuse(&process.source, error));
-    }
-    let label = |action| match action {
-        Action::TAU => args.internal.clone(),
-        _ => process.action_text(action),
+    let write = |graph: &Graph, labels: Vec<String>| {
+        if graph.nodes().any(|node| graph.is_open(node)) {
+            console::warning(
+                "the graph lacks the steps that the bound cuts or that have a range error",
+            );
+        }
+        let mut out = BufWriter::new(io::stdout().lock());
+        cfsm_report::write_aut(graph, &labels, &mut out).and_then(|()| out.flush())
     };
-    let labels = Vec::from_iter(process.actions().map(label));
-
-    let written = progress::watch(&process.title(), |progress| {
-        with_space(process, limits, progress, |space| {
-            space.stopped.map_or(Ok(()), Err)?;
-            let mut out = BufWriter::new(io::stdout().lock());
-            Ok(
-                cfsm_report::write_labelled_aut(&space.graph, &labels, &mut out)
-                    .and_then(|()| out.flush()),
-            )
-        })
+    let written = progress::watch(&subject.identity().0, |progress| {
+        let budget = Budget::new(limits, progress);
+        if let Some(model) = by_steps {
+            let (search, found) = model.lts(bound, &budget);
+            let found = search.stopped.map_or(found, Err)?;
+            return Ok(write(
+                &found.graph,
+                found
+                    .steps
+                    .iter()
+                    .map(|step| cfsm_report::step_label(&model.name_step(step)))
+                    .collect(),
+            ));
+        }
+        let (search, found) = subject.behaviour(bound, &budget);
+        let found = search.stopped.map_or(found, Err)?;
+        Ok(write(
+            &found.graph,
+            found
+                .calls
+                .iter()
+                .map(|call| {
+                    call.as_ref()
+                        .map_or(args.internal.clone(), ToString::to_string)
+                })
+                .collect(),
+        ))
     });
-    finish(written.flatten(), limits)
-}
-
-fn finish(written: Result<io::Result<()>, Stop>, limits: &Limits) -> Result<Status, Status> {
     console::finish(
         written.map_err(|stop| {
             console::stopped("there is no graph to write: the search", stop, limits)

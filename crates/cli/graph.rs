@@ -2,18 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
+use cfsm_ccs::{Process, Space};
+use cfsm_graph::Budget;
 use cfsm_model::Model;
 use cfsm_report::draw::{Diagram, Sequence};
-use cfsm_report::{Findings, TraceFiles, views};
-use cfsm_verify::ccs::{Fate, Process, Run, with_space};
-use cfsm_verify::{Budget, Limits, Options, Reduction, Stop, Subject, VerifyError};
+use cfsm_report::{Findings, views};
+use cfsm_verify::behaviour::{self, Observable};
+use cfsm_verify::excerpt::excerpt;
+use cfsm_verify::{Limits, Options, Reduction, Stop, VerifyError};
 use clap::ValueEnum;
 
-use crate::input::Input;
+use crate::input::{Input, with_subject};
 use crate::model_args::ModelArgs;
 use crate::search_args::{BoundArg, SearchArgs};
 use crate::status::Status;
-use crate::{console, interrupt, output_file, process_trace, progress, trace_file, watchdog};
+use crate::{console, interrupt, output_file, progress, trace_file, watchdog};
 
 const DEFAULT_LIMIT: u32 = 100;
 const HIGHEST_LIMIT: i64 = 100_000;
@@ -126,23 +129,19 @@ fn sequence(args: &Args, limits: &Limits) -> Result<Sequence, Status> {
         return misuse("`--view`, `--limit`, `--set` and `--faults` are for a model, not a trace");
     }
     let trace = trace_file::read(&args.path)?;
-    if process_trace::is_of_process(&trace) {
-        let process = process_trace::stored(&args.path, &trace, limits)?;
-        let mut followed = process_trace::follow(&args.path, &trace, &process, None)?;
-        let run = match followed.fate {
-            Fate::Reproduced(run) if !args.unmarked => *run,
-            _ => Run {
-                loop_start: trace.loop_start,
-                ..followed.walk.run()
-            },
-        };
-        return Ok(cfsm_report::process_sequence(&process, &run));
-    }
-    let model = trace_file::stored_model(&args.path, &trace, limits)?;
-    let followed = trace.follow(&model, &Budget::new(limits, interrupt::progress()));
-    trace_file::ensure_sound(&args.path, &trace, &followed)?;
-    let found = followed.counterexample().filter(|_| !args.unmarked);
-    Ok(views::sequence(&model, &followed.run, found.as_ref()))
+    with_subject!(
+        &trace_file::stored_subject(&args.path, &trace, limits)?,
+        |subject| {
+            let followed = trace.follow(subject, &Budget::new(limits, interrupt::progress()));
+            trace_file::ensure_sound(&args.path, &trace, &followed)?;
+            Ok(views::sequence(
+                subject,
+                &followed.run,
+                followed.ending.defect().filter(|_| !args.unmarked),
+                0,
+            ))
+        }
+    )
 }
 
 fn diagram(args: &Args, options: &Options) -> Result<Diagram, Status> {
@@ -152,18 +151,14 @@ fn diagram(args: &Args, options: &Options) -> Result<Diagram, Status> {
     let refuse =
         |model: &Model, error| console::refuse(&model.source, cfsm_report::refusal(&error));
     match (&input, args.view) {
-        (_, Some(View::Service)) => service(
-            args,
-            input.subject(options.first_bound(), "--view service")?,
-            &options.limits,
-        ),
+        (_, Some(View::Service)) => service(args, input.observable("--view service")?, options),
         (Input::Process(process), None | Some(View::States)) => {
             process_states(args, process, &options.limits)
         }
         (Input::Process(_), _) => misuse("a CCS process has the views `states` and `service`"),
-        (Input::Machines(model), Some(View::States)) => {
-            states(args, model, options).map_err(|it| refuse(model, it))
-        }
+        (Input::Machines(model), Some(View::States)) => states(args, model, options)
+            .map_err(|it| refuse(model, it))?
+            .map_err(|stop| no_graph(stop, &options.limits)),
         _ if args.limit.is_some() => {
             misuse("`--limit` goes with `--view states` or `--view service`")
         }
@@ -187,32 +182,35 @@ fn warn_of_limit(limit: u32) {
     ));
 }
 
-fn service(args: &Args, subject: Subject, limits: &Limits) -> Result<Diagram, Status> {
-    let (limit, title) = (args.limit.unwrap_or(DEFAULT_LIMIT), subject.title());
-    let drawn = progress::watch(&title, |progress| {
-        cfsm_verify::with_service(subject, limits, progress, |service| {
-            if service.graph.node_count() > limit as usize {
-                warn_of_limit(limit);
-            }
-            views::service(&title, service, limit as usize)
-        })
+fn service(args: &Args, subject: &dyn Observable, options: &Options) -> Result<Diagram, Status> {
+    let (limit, (title, _)) = (args.limit.unwrap_or(DEFAULT_LIMIT), subject.identity());
+    let budget = Budget::new(&options.limits, interrupt::progress());
+    let service = progress::watch(&title, |_| {
+        behaviour::service(subject, options.first_bound(), &budget)
     });
-    drawn.map_err(|stop| no_graph(stop, limits))
+    let service = service.map_err(|stop| no_graph(stop, &options.limits))?;
+    if service.graph.node_count() > limit as usize {
+        warn_of_limit(limit);
+    }
+    Ok(views::service(&title, &service, limit as usize))
 }
 
 fn process_states(args: &Args, process: &Process, limits: &Limits) -> Result<Diagram, Status> {
     let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
-    let limits = &Limits {
-        max_states: Some(limit.into()),
-        ..*limits
-    };
-    let drawn = with_space(process, limits, interrupt::progress(), |space| {
-        if space.stopped.is_some() {
-            warn_of_limit(limit);
-        }
-        cfsm_report::process_states(process, space, !args.unmarked)
-    });
-    drawn.map_err(|stop| no_graph(stop, limits))
+    let budget = Budget::new(
+        &Limits {
+            max_states: Some(limit.into()),
+            ..*limits
+        },
+        interrupt::progress(),
+    );
+    let space = Space::new(process, false, &budget)
+        .and_then(|space| space.sound_graph().map(drop).map(|()| space));
+    let space = space.map_err(|stop| no_graph(stop, limits))?;
+    if space.stopped.is_some() {
+        warn_of_limit(limit);
+    }
+    Ok(views::process_states(process, &space, !args.unmarked))
 }
 
 /// Draws a model with what a check of it finds.
@@ -228,26 +226,37 @@ fn marked(
     let report = &progress::watch(model.source.name(), |progress| {
         cfsm_verify::verify(model, options, progress)
     })?;
-    if let Some(stop) = report.stopped {
+    if let Some(stop) = report.search.stopped {
         let stop = cfsm_report::stop_phrase(stop);
         console::warning(&format!("the search {stop}, so marks may be missing"));
     }
-    let findings = Findings {
+    Ok(draw(
         model,
-        report,
-        trace_files: &TraceFiles::new(),
-    };
-    Ok(draw(model, Some(&findings)))
+        Some(&Findings {
+            subject: model,
+            report,
+        }),
+    ))
 }
 
-fn states(args: &Args, model: &Model, options: &Options) -> Result<Diagram, VerifyError> {
-    let limit = args.limit.unwrap_or(DEFAULT_LIMIT);
-    let mut excerpt = cfsm_verify::excerpt(model, options, limit as usize)?;
-    if !excerpt.is_whole() {
-        warn_of_limit(limit);
-    }
-    if args.unmarked {
-        excerpt.states.iter_mut().for_each(|it| it.violates.clear());
-    }
-    Ok(views::states(model, &excerpt))
+fn states(
+    args: &Args,
+    model: &Model,
+    options: &Options,
+) -> Result<Result<Diagram, Stop>, VerifyError> {
+    let (limit, budget) = (
+        args.limit.unwrap_or(DEFAULT_LIMIT),
+        Budget::new(&options.limits, interrupt::progress()),
+    );
+    Ok(
+        excerpt(model, options, limit.into(), &budget)?.map(|mut excerpt| {
+            if !excerpt.is_whole() {
+                warn_of_limit(limit);
+            }
+            if args.unmarked {
+                excerpt.states.iter_mut().for_each(|it| it.violates.clear());
+            }
+            views::states(model, &excerpt)
+        }),
+    )
 }

@@ -2,21 +2,38 @@
 
 use std::path::{Path, PathBuf};
 
-use cfsm_model::{Diagnostic, Format, Model, Overrides, Rejected, Source};
-use cfsm_verify::ccs::Process;
-use cfsm_verify::{Budget, Limits, Progress, Subject};
+use cfsm_ccs::Process;
+use cfsm_graph::{Budget, Limits, Progress};
+use cfsm_model::{Format, Model, Overrides, Rejected, Source};
+use cfsm_report::Present;
+use cfsm_verify::Subject;
+use cfsm_verify::behaviour::Observable;
 
 use crate::console;
 use crate::status::Status;
-
-pub(crate) const NO_OVERRIDES: &str =
-    "`--set`, `--faults` and `--free` are for machines, and not for CCS";
 
 /// A system that has loaded.
 pub(crate) enum Input {
     Machines(Box<Model>),
     Process(Box<Process>),
 }
+
+/// Evaluates code that is generic in the subject, for the one that an [`Input`] holds.
+macro_rules! with_subject {
+    ($input:expr, |$subject:ident| $body:expr) => {
+        match $input {
+            $crate::input::Input::Machines(model) => {
+                let $subject = &**model;
+                $body
+            }
+            $crate::input::Input::Process(process) => {
+                let $subject = &**process;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_subject;
 
 /// `FILE.ccs:Name` as the file and the name. Any other argument is a file, colons and all.
 pub(crate) fn split(argument: &Path, format: Option<Format>) -> (PathBuf, Option<&str>) {
@@ -50,18 +67,6 @@ pub(crate) fn within<T>(
     })
 }
 
-/// Refuses the options that only machines can take.
-pub(crate) fn ensure_unchanged(source: &Source, overrides: &Overrides) -> Result<(), Rejected> {
-    match overrides.parameters.is_empty() && overrides.faults.is_none() && overrides.free.is_empty()
-    {
-        true => Ok(()),
-        false => Err(Rejected::new(
-            source.clone(),
-            vec![Diagnostic::error(None, NO_OVERRIDES)],
-        )),
-    }
-}
-
 impl Input {
     pub(crate) fn load(
         source: Source,
@@ -73,25 +78,21 @@ impl Input {
             return cfsm_model::load_within(source, overrides, budget)
                 .map(|it| Self::Machines(Box::new(it)));
         }
-        ensure_unchanged(&source, overrides)?;
-        Process::load(source, process, budget).map(|it| Self::Process(Box::new(it)))
+        Process::load(source, process, overrides, budget).map(|it| Self::Process(Box::new(it)))
     }
 
     /// Shows its warnings, or why it did not load.
     pub(crate) fn announced(outcome: Result<Self, Rejected>) -> Result<Self, Status> {
         console::accepted(outcome).inspect(|input| {
-            if let Self::Machines(model) = input {
-                console::diagnose(&model.source, &model.warnings);
-            }
+            with_subject!(input, |it| console::diagnose(it.source(), it.warnings()))
         })
     }
 
     /// It, for a `purpose` that needs its graph.
-    pub(crate) fn subject(&self, bound: u32, purpose: &str) -> Result<Subject<'_>, Status> {
-        match self {
-            Self::Machines(model) => Subject::machines(model, bound, purpose)
-                .map_err(|error| console::refuse(&model.source, cfsm_report::refusal(&error))),
-            Self::Process(process) => Ok(Subject::Process(process)),
-        }
+    pub(crate) fn observable(&self, purpose: &str) -> Result<&dyn Observable, Status> {
+        with_subject!(self, |it| match it.ensure_graph(purpose) {
+            Ok(()) => Ok(it),
+            Err(error) => Err(console::refuse(it.source(), cfsm_report::refusal(&error))),
+        })
     }
 }

@@ -14,7 +14,7 @@ mod model_args;
 mod output_file;
 mod player;
 mod policy;
-mod process_trace;
+
 mod progress;
 mod replay;
 mod search_args;

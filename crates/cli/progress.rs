@@ -7,8 +7,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
+use cfsm_graph::{Phase, Reading};
 use cfsm_report::{grouped, visible};
-use cfsm_verify::{Phase, Progress, Reading};
+use cfsm_verify::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::console;
@@ -21,7 +22,7 @@ const STACK_BYTES: usize = 256 << 10;
 
 /// A small thread, unless the address space is too tight for one. The command then runs without it.
 pub(crate) fn helper_thread() -> Option<thread::Builder> {
-    (cfsm_verify::spare_threads() > 0).then(|| thread::Builder::new().stack_size(STACK_BYTES))
+    (cfsm_graph::spare_threads() > 0).then(|| thread::Builder::new().stack_size(STACK_BYTES))
 }
 
 /// Runs `work` beside `helper`, whose channel closes when the work ends.

@@ -1,21 +1,21 @@
 //! `cfsm-check replay`: steps through a trace, or tests whether it still ends in its defect.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use cfsm_graph::Budget;
 use cfsm_model::{Format, Overrides, Source};
-use cfsm_report::{Findings, MachineStage, ProcessFindings, ProcessStage, TraceFiles};
-use cfsm_verify::ccs::{self, Fate, Formulas};
+use cfsm_report::{Document, Present, TraceFiles, WalkSession};
 use cfsm_verify::trace::{Ending, Missing, Trace};
-use cfsm_verify::{Budget, Limits, Options, Progress, Selection};
+use cfsm_verify::{Limits, Options, Progress, Selection};
 
+use crate::input::{Input, with_subject};
 use crate::model_args::ModelArgs;
 use crate::player::{Mode, Player, PlayerArgs};
 use crate::search_args::LimitArgs;
 use crate::status::Status;
-use crate::{console, input, interrupt, process_trace, progress, trace_file, watchdog};
+use crate::{console, input, interrupt, progress, trace_file, watchdog};
 
 pub(crate) const AFTER_HELP: &str = "\
 Exit status with --verify:
@@ -57,10 +57,33 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
                 &progress
             },
         );
-        match process_trace::is_of_process(&trace) {
-            true => run_process(args, &trace, limits, &budget),
-            false => run_machines(args, &trace, limits, &budget),
-        }
+        let overrides = args.changes.over(trace.overrides());
+        let input = match &args.edited {
+            Some(argument) => {
+                let (path, process) = input::split(argument, Some(trace.source().format()));
+                let (source, overrides) = read_edited(args, &path, &trace, &budget)?;
+                load(
+                    source,
+                    process.or(trace.model.process.as_deref()),
+                    &overrides,
+                    limits,
+                    &budget,
+                )?
+            }
+            None if overrides == trace.overrides() => {
+                trace_file::stored_subject(&args.path, &trace, limits)?
+            }
+            None => load(
+                trace.source(),
+                trace.model.process.as_deref(),
+                &overrides,
+                limits,
+                &budget,
+            )?,
+        };
+        with_subject!(&input, |subject| follow(
+            args, &trace, subject, limits, &budget
+        ))
     };
     match args.verify {
         true => watchdog::guard("the replay", limits, replay),
@@ -68,61 +91,54 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     }
 }
 
-fn run_machines(
+fn load(
+    source: Source,
+    process: Option<&str>,
+    overrides: &Overrides,
+    limits: &Limits,
+    budget: &Budget,
+) -> Result<Input, Status> {
+    Input::announced(input::within(limits, budget.progress(), |budget| {
+        Input::load(source, process, overrides, budget)
+    }))
+}
+
+fn follow(
     args: &Args,
     trace: &Trace,
+    subject: &impl Present,
     limits: &Limits,
     budget: &Budget,
 ) -> Result<Status, Status> {
-    let overrides = args.changes.over(trace.overrides());
-    let load = |source, overrides: &Overrides| {
-        console::loaded(input::within(limits, budget.progress(), |budget| {
-            cfsm_model::load_within(source, overrides, budget)
-        }))
+    let followed = if args.verify {
+        trace.verify(subject, budget)
+    } else {
+        trace.follow(subject, budget)
     };
-    let model = match &args.edited {
-        Some(path) => {
-            let (source, overrides) = read_edited(args, path, trace, budget)?;
-            load(source, &overrides)?
-        }
-        None if overrides == trace.overrides() => {
-            trace_file::stored_model(&args.path, trace, limits)?
-        }
-        None => load(trace.source(), &overrides)?,
-    };
-    let followed = match args.verify {
-        true => trace.verify(&model, budget),
-        false => trace.follow(&model, budget),
-    };
-    if trace.is_of(&model) {
+    if trace.is_of(subject) {
         trace_file::ensure_sound(&args.path, trace, &followed)?;
     }
     if !args.verify {
-        let mut stage = MachineStage::replay(trace, followed);
-        let mut player = Player::new(&mut stage, Mode::Replay, &args.player, &args.path);
-        return console::finish(player.interact(None));
+        let mut session = WalkSession::replay(trace, followed);
+        return console::finish(
+            Player::new(&mut session, Mode::Replay, &args.player, &args.path).interact(None),
+        );
     }
     let status = match followed.ending {
         Ending::Reproduced(_) => Status::Violated,
         Ending::Blocked | Ending::Clear
-            if let Some(missing) = trace.missing_in(&model)
+            if let Some(missing) = subject.missing(trace)
                 && needs_check(trace, &missing)? =>
         {
-            let model = load(model.source.clone(), &trace.pinned(model.overrides.clone()))?;
-            let report = progress::watch(model.source.name(), |progress| {
-                cfsm_verify::verify(&model, &options(trace, limits), progress)
-            });
-            let report = &report
-                .map_err(|error| console::refuse(&model.source, cfsm_report::refusal(&error)))?;
-            let findings = Findings {
-                model: &model,
-                report,
-                trace_files: &TraceFiles::new(),
-            };
-            return show(
-                &cfsm_report::report_text(&findings, console::out_width(), None),
-                report.verdict().into(),
-            );
+            let overrides = trace.pinned(subject.overrides().clone());
+            let pinned = load(
+                subject.source().clone(),
+                subject.process_name(),
+                &overrides,
+                limits,
+                budget,
+            )?;
+            return with_subject!(&pinned, |subject| check(subject, &options(trace, limits)));
         }
         Ending::Undecided => Status::Unknown,
         Ending::Blocked if !trace.has_defect() => Status::Violated,
@@ -134,57 +150,15 @@ fn run_machines(
     )
 }
 
-fn run_process(
-    args: &Args,
-    trace: &Trace,
-    limits: &Limits,
-    budget: &Budget,
-) -> Result<Status, Status> {
-    if args.changes.overrides_anything() {
-        console::error(input::NO_OVERRIDES);
-        return Err(Status::Failed);
-    }
-    let process = &match &args.edited {
-        Some(path) => process_trace::edited(path, trace, limits)?,
-        None => process_trace::stored(&args.path, trace, limits)?,
-    };
-    let followed =
-        process_trace::follow(&args.path, trace, process, args.verify.then_some(budget))?;
-    if !args.verify {
-        let mut stage = ProcessStage::replay(trace, followed);
-        let mut player = Player::new(&mut stage, Mode::Replay, &args.player, &args.path);
-        return console::finish(player.interact(None));
-    }
-    let status = match followed.fate {
-        Fate::Reproduced(_) => Status::Violated,
-        Fate::Blocked | Fate::Clear
-            if let Some(missing) = trace.missing_in_process(process)
-                && needs_check(trace, &missing)? =>
-        {
-            let refuse = |error| console::refuse(&process.source, error);
-            let formulas = &Formulas::read(process, &trace.overrides().logic).map_err(refuse)?;
-            let report = progress::watch(&process.title(), |progress| {
-                ccs::verify(process, formulas, &options(trace, limits), progress)
-            });
-            let report = &report.map_err(|error| refuse(cfsm_report::refusal(&error)))?;
-            let findings = ProcessFindings {
-                process,
-                formulas,
-                report,
-                trace_files: &BTreeMap::new(),
-            };
-            return show(
-                &findings.text(console::out_width(), None),
-                report.verdict().into(),
-            );
-        }
-        Fate::Undecided => Status::Unknown,
-        Fate::Blocked if !trace.has_defect() => Status::Violated,
-        Fate::Blocked | Fate::Clear => Status::Passed,
-    };
+fn check(subject: &impl Present, options: &Options) -> Result<Status, Status> {
+    let report = progress::watch(&subject.title(), |progress| {
+        cfsm_verify::verify(subject, options, progress)
+    });
+    let report =
+        report.map_err(|error| console::refuse(subject.source(), cfsm_report::refusal(&error)))?;
     show(
-        &cfsm_report::process_verification_text(trace, &followed, console::out_width()),
-        status,
+        &Document::new(subject, &report, &TraceFiles::new()).text(console::out_width(), None),
+        report.verdict().into(),
     )
 }
 

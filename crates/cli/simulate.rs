@@ -4,10 +4,10 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use cfsm_model::Logic;
-use cfsm_report::{MachineStage, ProcessStage, Stage, Standing};
-use cfsm_verify::{Walk, ccs};
+use cfsm_report::{Session, Standing, WalkSession};
+use cfsm_verify::Walk;
 
-use crate::input::Input;
+use crate::input::with_subject;
 use crate::model_args::ModelArgs;
 use crate::player::{Mode, Player, PlayerArgs, fresh_seed};
 use crate::search_args::{LimitArgs, positive};
@@ -60,13 +60,10 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
         ensure_replaceable(target, path)?;
     }
     let seed = args.seed.unwrap_or_else(fresh_seed);
-    let stage: &mut dyn Stage = match &input {
-        Input::Machines(model) => {
-            &mut MachineStage::simulation(Walk::new(model, args.bound.get(), seed))
-        }
-        Input::Process(process) => &mut ProcessStage::simulation(ccs::Walk::new(process, seed)),
-    };
-    let mut player = Player::new(stage, Mode::Simulate { seed }, &args.player, path);
+    let mut session: Box<dyn Session> = with_subject!(&input, |subject| Box::new(
+        WalkSession::simulation(Walk::new(subject, args.bound.get(), seed))
+    ));
+    let mut player = Player::new(&mut *session, Mode::Simulate { seed }, &args.player, path);
     let shown = match args.auto {
         Some(steps) => player.run_unattended(steps),
         None => player.interact(args.pause),
@@ -81,8 +78,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     shown?;
     let is_short = args
         .auto
-        .is_some_and(|steps| player.stage.place().at < steps);
-    Ok(match player.stage.standing() {
+        .is_some_and(|steps| player.session.playhead().at < steps);
+    Ok(match player.session.standing() {
         _ if player.has_met_defect => Status::Violated,
         Standing::Running | Standing::Limited if is_short => Status::Unknown,
         _ => Status::Passed,

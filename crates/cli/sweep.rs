@@ -5,9 +5,10 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use cfsm_graph::Budget;
 use cfsm_model::{Diagnostic, Faults, Overrides, Rejected, Source};
-use cfsm_report::{Axis, Figures, Findings, Row, Sweep, TraceFiles};
-use cfsm_verify::{Budget, Options, Progress, Reduction};
+use cfsm_report::{Axis, Document, Figures, Sweep, SweepRow, TraceFiles};
+use cfsm_verify::{Options, Progress, Reduction};
 use clap::ValueEnum;
 
 use crate::model_args::{FreeArgs, InputArg, assignment};
@@ -244,7 +245,7 @@ impl Sweeper<'_> {
             Ok((figures, _)) => Some(figures),
             Err(errors) => self.reject(&errors).map(|()| None)?,
         };
-        self.sweep.push(Row { settings, figures });
+        self.sweep.push(SweepRow { settings, figures });
         Ok(true)
     }
 
@@ -270,29 +271,25 @@ impl Sweeper<'_> {
             started.elapsed(),
             self.progress.take_peak_memory(),
         );
-        let findings = Findings {
-            model: &model,
-            report: &report,
-            trace_files: &TraceFiles::new(),
-        };
+        let document = Document::new(&model, &report, &TraceFiles::new());
         let (status, denials) = self
             .args
             .policy
-            .judge(report.verdict(), findings.warnings().len());
+            .judge(report.verdict(), document.warnings().len());
         self.status = self.status.max(status);
         self.show_new(
             &[
-                findings.notices(),
+                document.notices(),
                 if denials.is_empty() {
                     Vec::new()
                 } else {
-                    findings.warnings()
+                    document.warnings()
                 },
                 denials,
             ]
             .concat(),
         );
-        let json = (self.args.format == Format::Json).then(|| cfsm_report::report_json(&findings));
+        let json = (self.args.format == Format::Json).then(|| document.json());
         Ok((figures, json.unwrap_or_default()))
     }
 

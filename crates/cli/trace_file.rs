@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use cfsm_model::Model;
+use cfsm_report::Present;
 use cfsm_verify::trace::{Ending, Followed, Trace, TraceError};
 use cfsm_verify::{Limits, Progress};
 
+use crate::input::Input;
 use crate::status::Status;
 use crate::{console, input, output_file};
 
@@ -48,24 +49,28 @@ pub(crate) fn looks_like_trace(path: &Path) -> bool {
     start.starts_with('{') && text.contains("\"cfsm_trace\"")
 }
 
-/// Loads the model that the trace at `path` holds, or says why it cannot.
-pub(crate) fn stored_model(path: &Path, trace: &Trace, limits: &Limits) -> Result<Model, Status> {
+/// Loads what the trace at `path` holds. If that fails, and no limit is the cause, it is damaged.
+pub(crate) fn stored_subject(path: &Path, trace: &Trace, limits: &Limits) -> Result<Input, Status> {
     let loaded = input::within(limits, &Progress::default(), |budget| {
-        trace.load_model(budget)
+        Input::load(
+            trace.source(),
+            trace.model.process.as_deref(),
+            &trace.overrides(),
+            budget,
+        )
     });
-    console::accepted(loaded).map_err(|status| unloadable(path, "model", status))
-}
-
-/// The status when what a trace holds does not load. Unless a limit was the cause, it is damaged.
-pub(crate) fn unloadable(path: &Path, what: &str, status: Status) -> Status {
-    match status {
-        Status::Failed => damaged(path, format!("the {what} in it does not load")),
+    console::accepted(loaded).map_err(|status| match status {
+        Status::Failed => damaged(path, "the model in it does not load".to_owned()),
         _ => status,
-    }
+    })
 }
 
 /// Refuses a trace that does not do in its own model what it says.
-pub(crate) fn ensure_sound(path: &Path, trace: &Trace, followed: &Followed) -> Result<(), Status> {
+pub(crate) fn ensure_sound(
+    path: &Path,
+    trace: &Trace,
+    followed: &Followed<impl Present>,
+) -> Result<(), Status> {
     let step = match followed.ending {
         Ending::Blocked => followed.altered.or(Some(followed.run.steps.len())),
         _ => followed.altered,
@@ -80,7 +85,7 @@ pub(crate) fn ensure_sound(path: &Path, trace: &Trace, followed: &Followed) -> R
     Err(damaged(path, why))
 }
 
-pub(crate) fn damaged(path: &Path, why: String) -> Status {
+fn damaged(path: &Path, why: String) -> Status {
     refuse(path, &TraceError::Damaged(why).to_string())
 }
 

@@ -1,16 +1,14 @@
 //! Saves counterexamples, each under a name that no other has in this call, and that no
 //! other model has in the folder.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use cfsm_model::{Model, Source};
 use cfsm_report::TraceFiles;
-use cfsm_verify::Report;
-use cfsm_verify::ccs::{self, Process};
 use cfsm_verify::trace::{StoredModel, Trace};
+use cfsm_verify::{Report, RunOf, Subject};
 use serde::Deserialize;
 
 use crate::{output_file, trace_file};
@@ -22,6 +20,8 @@ pub(crate) struct TraceFolder {
     path: PathBuf,
     /// In lower case, since some file systems ignore case.
     taken: HashSet<String>,
+    /// Why the first trace that could not be saved was not.
+    pub(crate) failure: Option<String>,
 }
 
 impl TraceFolder {
@@ -29,51 +29,54 @@ impl TraceFolder {
         Self {
             path: path.to_owned(),
             taken: HashSet::new(),
+            failure: None,
         }
     }
 
-    /// Saves all that it can. Returns where, and the first failure if there was one.
-    pub(crate) fn save(&mut self, model: &Model, report: &Report) -> (TraceFiles, Option<String>) {
+    /// Saves all that it can, and returns where. `alias` names the report's one check in a project.
+    pub(crate) fn save<S: Subject>(
+        &mut self,
+        subject: &S,
+        report: &Report<RunOf<S>>,
+        alias: Option<&str>,
+    ) -> TraceFiles {
+        let file = Path::new(subject.source().name())
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let stem = Vec::from_iter(
+            [&*file]
+                .into_iter()
+                .chain(subject.process_name())
+                .map(portable),
+        )
+        .join(".");
         // Names are claimed even if unused, so that mending one defect renames no other's trace.
-        let stem = self.claim(&stem_of(&model.source));
-        let (mut files, mut failure) = (TraceFiles::new(), None);
+        let (stem, mut files) = (
+            if alias.is_some() {
+                stem
+            } else {
+                self.claim(&stem)
+            },
+            TraceFiles::new(),
+        );
         for outcome in &report.outcomes {
-            let check = portable(outcome.check.name(model));
-            let first = self.claim(&format!("{stem}.{check}"));
-            for (position, trace) in Trace::all(model, report.bound, outcome).enumerate() {
+            let first = self.claim(&format!(
+                "{stem}.{}",
+                portable(alias.unwrap_or(outcome.check.name(subject)))
+            ));
+            for (position, trace) in Trace::all(subject, report.bound, outcome).enumerate() {
                 let name = match position {
                     0 => first.clone(),
                     _ => self.claim(&format!("{first}.{}", position + 1)),
                 };
-                let saved = self.write(name, trace, &mut failure);
-                files.extend(saved.map(|path| ((outcome.check, position), path)));
+                files.extend(
+                    self.write(name, trace)
+                        .map(|path| ((outcome.check, position), path)),
+                );
             }
         }
-        (files, failure)
-    }
-
-    /// The same for a process, whose name follows the stem.
-    pub(crate) fn save_process(
-        &mut self,
-        process: &Process,
-        report: &ccs::Report,
-    ) -> (BTreeMap<String, PathBuf>, Option<String>) {
-        let stem = self.claim(&format!(
-            "{}.{}",
-            stem_of(&process.source),
-            portable(&process.name)
-        ));
-        let (mut files, mut failure) = (BTreeMap::new(), None);
-        for outcome in &report.outcomes {
-            let name = self.claim(&format!("{stem}.{}", outcome.check));
-            let trace = outcome
-                .run
-                .as_ref()
-                .map(|run| run.trace(process, &outcome.check));
-            let saved = trace.and_then(|trace| self.write(name, trace, &mut failure));
-            files.extend(saved.map(|path| (outcome.check.clone(), path)));
-        }
-        (files, failure)
+        files
     }
 
     /// A model's path from the folder, which stays the same from whatever folder it is named.
@@ -90,12 +93,7 @@ impl TraceFolder {
         )
     }
 
-    fn write(
-        &mut self,
-        name: String,
-        mut trace: Trace,
-        failure: &mut Option<String>,
-    ) -> Option<PathBuf> {
+    fn write(&mut self, name: String, mut trace: Trace) -> Option<PathBuf> {
         trace.model.origin = self.origin(&trace.model.name);
         let mut path = self.path.join(format!("{name}.json"));
         while output_file::would_replace(&path) && !is_of_same_model(&path, &trace) {
@@ -103,7 +101,8 @@ impl TraceFolder {
             path.set_file_name(next + ".json");
         }
         if let Err(error) = trace_file::write(&path, &trace) {
-            failure.get_or_insert(format!("cannot save {}: {error}", path.display()));
+            self.failure
+                .get_or_insert(format!("cannot save {}: {error}", path.display()));
             return None;
         }
         Some(path)
@@ -133,14 +132,11 @@ fn is_of_same_model(path: &Path, trace: &Trace) -> bool {
         .is_some_and(|Saved { model: old }| {
             let new = &trace.model;
             let origins = old.origin.as_ref().zip(new.origin.as_ref());
-            old.process == new.process
-                && origins.map_or(old.name == new.name, |(old, new)| old == new)
+            // What came through a pipe has no origin, and only its text tells it from another.
+            let is_namesake =
+                old.name == new.name && (new.origin.is_some() || old.text == new.text);
+            old.process == new.process && origins.map_or(is_namesake, |(old, new)| old == new)
         })
-}
-
-fn stem_of(source: &Source) -> String {
-    let stem = Path::new(source.name()).file_stem().unwrap_or_default();
-    portable(&stem.to_string_lossy())
 }
 
 /// `name` as part of a file name that is safe in any shell and on any system.

@@ -6,7 +6,8 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use cfsm_verify::{Budget, Limits, Stop};
+use cfsm_graph::Budget;
+use cfsm_verify::{Limits, Stop};
 
 use crate::{console, interrupt, progress};
 

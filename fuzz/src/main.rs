@@ -2,16 +2,16 @@
 //! checked a little and rendered, since no input may cause a panic further on either.
 #![no_main]
 
-use std::num::{NonZeroUsize};
-use std::sync::{LazyLock};
-use std::time::{Duration};
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+use std::time::Duration;
 
-use cfsm_model::{Model, Overrides, Source};
-use cfsm_report::{Findings, ProcessFindings, TraceFiles};
-use cfsm_verify::ccs::{Fate, Formulas, Process, self};
-use cfsm_verify::trace::{Trace};
-use cfsm_verify::{Budget, Limits, Options, Progress};
-
+use cfsm_ccs::Process;
+use cfsm_graph::Budget;
+use cfsm_model::{Overrides, Source};
+use cfsm_report::{Document, Present, TraceFiles};
+use cfsm_verify::trace::Trace;
+use cfsm_verify::{Limits, Options, Progress};
 
 static TARGET: LazyLock<String> =
     LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET"));
@@ -68,7 +68,8 @@ fn options() -> Options {
     options
 }
 
-fn exercise(model: &Model) {
+/// Checks and reports, and follows each run that the check finds.
+fn exercise(model: &impl Present) {
     let Ok(report) =
         cfsm_verify::verify(model, &options(), &Progress::default()).inspect_err(|error| {
             assert_ne!(*error, cfsm_verify::VerifyError::Unconfirmed);
@@ -76,13 +77,20 @@ fn exercise(model: &Model) {
     else {
         return;
     };
-    let findings = Findings {
-        model,
-        report: &report,
-        trace_files: &TraceFiles::new(),
-    };
-    cfsm_report::report_text(&findings, 80, None);
-    cfsm_report::report_json(&findings);
+    let (document, progress) = (
+        Document::new(model, &report, &TraceFiles::new()),
+        Progress::default(),
+    );
+    document.text(80, None);
+    document.json();
+    for trace in report
+        .outcomes
+        .iter()
+        .flat_map(|it| Trace::all(model, report.bound, it))
+    {
+        let followed = trace.follow(model, &Budget::new(&limits(), &progress));
+        assert_eq!(followed.ending.defect().is_some(), trace.has_defect());
+    }
 }
 
 fn load(source: Source) {
@@ -98,34 +106,20 @@ fn load(source: Source) {
     }
 }
 
-/// Checks the last process that a file defines, and follows each run that the check finds.
+/// Checks the last process that a file defines.
 fn load_process(text: &str) {
     let head = text.rsplit_once('=').map_or("", |(head, _)| head);
     let name = head.split([' ', '\n', ';']).rfind(|word| !word.is_empty());
     let progress = Progress::default();
     let budget = &Budget::new(&limits(), &progress);
-    let process = &match Process::load(Source::new("m.ccs", text), name, budget) {
-        Ok(process) => process,
-        Err(it) => return drop(cfsm_report::diagnostics(&it.source, &it.diagnostics, 80)),
-    };
-    let formulas = &Formulas::default();
-    let report = ccs::verify(process, formulas, &options(), &Progress::default());
-    let report = &report.expect("each run replays");
-    let findings = ProcessFindings {
-        process,
-        formulas,
-        report,
-        trace_files: &Default::default(),
-    };
-    findings.text(80, None);
-    findings.json();
-    for run in report.outcomes.iter().flat_map(|it| &it.run) {
-        let followed = run.trace(process, "").follow_process(
-            process,
-            formulas,
-            Some(&Budget::new(&Limits::default(), &progress)),
-        );
-        assert!(matches!(followed.fate, Fate::Reproduced(_)));
+    match Process::load(
+        Source::new("m.ccs", text),
+        name,
+        &Overrides::default(),
+        budget,
+    ) {
+        Ok(process) => exercise(&process),
+        Err(it) => drop(cfsm_report::diagnostics(&it.source, &it.diagnostics, 80)),
     }
 }
 
@@ -133,7 +127,7 @@ fn follow(text: &str) {
     let progress = Progress::default();
     let budget = &Budget::new(&limits(), &progress);
     if let Ok(trace) = Trace::parse(text)
-        && let Ok(model) = trace.load_model(budget)
+        && let Ok(model) = cfsm_model::load_within(trace.source(), &trace.overrides(), budget)
     {
         cfsm_report::verification_text(&trace, &trace.follow(&model, budget), 80);
     }

@@ -1,7 +1,7 @@
 //! The report that people read.
 
 use cfsm_model::{Overrides, Source};
-use cfsm_report::{Findings, TraceFiles};
+use cfsm_report::{Document, TraceFiles};
 use cfsm_verify::{Options, Progress};
 
 use crate::{Done, Scratch};
@@ -87,12 +87,7 @@ fn a_chart_fits_a_terminal_of_any_width() {
             &cfsm_verify::verify(model, &Options::default(), &Progress::default()).unwrap();
         let trace_files = &TraceFiles::new();
         for width in 0..=160 {
-            let findings = Findings {
-                model,
-                report,
-                trace_files,
-            };
-            let styled = cfsm_report::report_text(&findings, width, None);
+            let styled = Document::new(model, report, trace_files).text(width, None);
             let text = anstream::adapter::strip_str(&styled).to_string();
             // The chart is the paragraph after the first error and its source lines.
             let mut paragraphs = text.split("\n\n").skip_while(|it| !it.starts_with("error"));

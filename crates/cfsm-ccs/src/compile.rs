@@ -42,6 +42,9 @@ pub(crate) fn process(
     }
     let (states, offers, filters) = (compiler.states, compiler.offers, compiler.engine.filters);
     Ok(Process {
+        overrides: Default::default(),
+        properties: IndexVec::new(),
+        warnings: Vec::new(),
         source: source.clone(),
         name: chosen.name.clone(),
         span: chosen.span,

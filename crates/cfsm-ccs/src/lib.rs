@@ -6,6 +6,7 @@
 
 mod compile;
 mod filter;
+mod formulas;
 mod parse;
 mod project;
 mod show;
@@ -17,7 +18,7 @@ mod tokens;
 use std::collections::BTreeSet;
 
 use cfsm_graph::{Budget, Stop};
-use cfsm_model::{Diagnostic, Format, Rejected, Source, Span};
+use cfsm_model::{Diagnostic, Format, Overrides, Property, PropertyId, Rejected, Source, Span};
 use index_vec::IndexVec;
 
 pub use project::{Claim, Project, SavedProperty};
@@ -46,6 +47,12 @@ pub struct Process {
     pub name: String,
     /// Where it is defined.
     pub span: Span,
+    /// What it was loaded with.
+    pub overrides: Overrides,
+    /// The formulas of those overrides.
+    pub properties: IndexVec<PropertyId, Property>,
+    /// About the actions that they name and the file does not.
+    pub warnings: Vec<Diagnostic>,
     file: term::File,
     initial: State,
     /// What each sequential term can do.
@@ -57,13 +64,39 @@ pub struct Process {
 impl Process {
     /// Reads a file or a project, and picks a process. With no name, it is the only one that no
     /// other uses.
-    pub fn load(source: Source, name: Option<&str>, budget: &Budget) -> Result<Self, Rejected> {
+    pub fn load(
+        source: Source,
+        name: Option<&str>,
+        overrides: &Overrides,
+        budget: &Budget,
+    ) -> Result<Self, Rejected> {
+        if !overrides.parameters.is_empty()
+            || overrides.faults.is_some()
+            || !overrides.free.is_empty()
+        {
+            let message = "`--set`, `--faults` and `--free` are for machines, and not for CCS";
+            return Err(Rejected::new(
+                source,
+                vec![Diagnostic::error(None, message)],
+            ));
+        }
         let source = match source.format() {
             Format::Caal => Project::read(&source)?.source,
             _ => source,
         };
         let file = parse::file(source.text(), budget);
-        let loaded = file.and_then(|file| compile::process(file, &source, name, budget));
+        let loaded = file.and_then(|file| {
+            let process = compile::process(file, &source, name, budget)?;
+            let labels = Vec::from_iter(process.actions().map(|it| process.action_text(it)));
+            let (properties, warnings) = formulas::read(&overrides.logic, &labels)
+                .map_err(|error| Failure::Errors(vec![error]))?;
+            Ok(Self {
+                overrides: overrides.clone(),
+                properties,
+                warnings,
+                ..process
+            })
+        });
         loaded.map_err(|failure| match failure {
             Failure::Errors(mut errors) => {
                 errors.sort_by_key(|error| error.span);
@@ -106,5 +139,11 @@ impl Process {
     pub fn definitions(&self) -> impl Iterator<Item = &str> {
         let spans = self.file.definitions.iter().map(|it| it.whole);
         spans.map(|span| &self.source.text()[span.start..span.end])
+    }
+}
+
+impl AsRef<[Property]> for Process {
+    fn as_ref(&self) -> &[Property] {
+        &self.properties.raw
     }
 }

@@ -205,6 +205,11 @@ impl<'p, 'b> Space<'p, 'b> {
         Ok(true)
     }
 
+    /// Whose states these are.
+    pub fn process(&self) -> &'p Process {
+        self.stepper.process
+    }
+
     /// The number of states found.
     pub fn state_count(&self) -> usize {
         self.store.states.count()
@@ -250,19 +255,23 @@ impl<'p, 'b> Space<'p, 'b> {
     }
 
     /// The node that some moves lead to, if the search found it.
-    pub fn node_after(&mut self, moves: &[Move]) -> Option<Node> {
-        let start = self.stepper.process.initial().clone();
-        let end = (moves.iter()).try_fold(start, |state, step| self.stepper.after(&state, step))?;
+    pub fn node_after(&self, moves: &[Move]) -> Option<Node> {
+        let (start, mut stepper) = (self.stepper.process.initial().clone(), self.stepper.clone());
+        let end = (moves.iter()).try_fold(start, |state, step| stepper.after(&state, step))?;
         self.store.find(&end)
     }
 
-    /// A move that makes an edge of a node.
-    pub fn move_along(&mut self, node: Node, edge: Edge) -> Option<Move> {
-        let (state, mut moves) = (self.state(node), Vec::new());
-        self.stepper.moves(&state, &mut moves);
-        moves.into_iter().find(|step| {
-            let mut target = || self.store.find(&self.stepper.after(&state, step)?);
-            step.action.label() == edge.label && target() == Some(edge.target)
-        })
+    /// The moves that make a path from the start.
+    pub fn moves_along(&self, edges: &[Edge]) -> Option<Vec<Move>> {
+        let (mut node, mut moves, mut stepper) = (Node::new(0), Vec::new(), self.stepper.clone());
+        let along = |edge: &Edge| {
+            let state = self.state(std::mem::replace(&mut node, edge.target));
+            stepper.moves(&state, &mut moves);
+            moves.iter().copied().find(|step| {
+                let mut target = || self.store.find(&stepper.after(&state, step)?);
+                step.action.label() == edge.label && target() == Some(edge.target)
+            })
+        };
+        edges.iter().map(along).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use cfsm_ccs::{Process, Space};
 use cfsm_graph::{Budget, Edge, Graph, Label, Limits, Node, Progress};
-use cfsm_logic::compare::{Likeness, Observed, Relation, compare};
+use cfsm_logic::compare::{ActionGraph, Likeness, Relation, compare};
 use cfsm_model::Source;
 use fastrand::Rng;
 
@@ -124,6 +124,7 @@ fn try_load(text: &str, name: &str) -> Result<Process, cfsm_model::Rejected> {
     Process::load(
         Source::new("p.ccs", text),
         Some(name),
+        &Default::default(),
         &Budget::new(&Limits::default(), &progress),
     )
 }
@@ -155,10 +156,15 @@ fn the_graph_is_bisimilar_to_that_of_the_rules() {
             .map(|(at, it)| format!("P{at} = {it};\n"))
             .collect();
         let (process, budget) = (load(&text, "P0"), Budget::new(&limits(), &progress));
-        let mut space = Space::new(&process, false, &budget).unwrap();
+        let space = Space::new(&process, false, &budget).unwrap();
         for node in space.graph.nodes().take(10) {
-            for edge in space.graph.edges(node).to_vec() {
-                assert!(space.move_along(node, edge).is_some(), "{text}");
+            for &edge in space.graph.edges(node) {
+                assert!(
+                    space
+                        .moves_along(&[space.way_to(node), vec![edge]].concat())
+                        .is_some(),
+                    "{text}"
+                );
             }
         }
         let number = |action| {
@@ -166,14 +172,14 @@ fn the_graph_is_bisimilar_to_that_of_the_rules() {
                 .iter()
                 .position(|&it| it == process.action_text(action))
         };
-        let own = Observed {
+        let own = ActionGraph {
             actions: process
                 .actions()
                 .map(|it| Label::new(number(it).unwrap()))
                 .collect(),
             graph: space.graph,
         };
-        let theirs = Observed {
+        let theirs = ActionGraph {
             graph: naive(&bodies, &budget),
             actions: (0..ACTIONS.len()).map(Label::new).collect(),
         };

@@ -5,8 +5,7 @@
 //! the parent's steps to take again.
 
 use cfsm_graph::{Budget, Buffer, Stop};
-
-use crate::findings::Rank;
+use cfsm_system::Rank;
 
 /// A string of bits. Those after its end are zero.
 #[derive(Debug)]

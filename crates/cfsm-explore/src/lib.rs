@@ -1,7 +1,7 @@
-//! The parallel breadth-first search, and the state graph that it can leave behind.
+//! The parallel breadth-first search, full or reduced, and the state graph that it can leave behind.
 
 mod expand;
-mod findings;
+mod exploration;
 mod graph;
 mod history;
 mod reduce;
@@ -9,7 +9,7 @@ mod search;
 mod store;
 mod words;
 
-pub use findings::{Coverage, Findings, Rank};
+pub use exploration::Exploration;
 pub use graph::StateGraph;
-pub use reduce::{Allowance, Lookahead, Starving, explore_reduced};
-pub use search::{Detour, Exploration, Goal, Milestone, Profile, explore};
+pub use reduce::{Lookahead, explore_reduced};
+pub use search::FullSearch;

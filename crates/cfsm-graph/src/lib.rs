@@ -10,6 +10,7 @@ mod lists;
 mod memory;
 mod path;
 mod pool;
+mod profile;
 mod progress;
 
 pub use budget::{Budget, Claim};
@@ -20,6 +21,7 @@ pub use hash::mix;
 pub use limits::{Limit, Limits, Stop, Tuning};
 pub use lists::Lists;
 pub use memory::{MemorySource, spare_threads};
-pub use path::{Lasso, Path, path_to, shortest};
+pub use path::{Path, path_to, shortest};
 pub use pool::ThreadPool;
+pub use profile::Profile;
 pub use progress::{Phase, Progress, Reading};

@@ -89,17 +89,24 @@ pub enum Limit {
 }
 
 /// Why a search ended before it had seen everything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Stop {
     /// It reached the most states allowed.
+    #[serde(rename = "max-states")]
     States,
     /// It reached the memory limit, or the system had no more to give.
+    #[serde(rename = "max-memory")]
     Memory,
     /// It reached the time limit.
+    #[serde(rename = "timeout")]
     Time,
     /// Its numbers grew too large for exact arithmetic.
     Numbers,
     /// It was told to stop through [`Progress::interrupt`](crate::Progress::interrupt).
+    #[serde(rename = "interrupt")]
     Interrupted,
     /// It was asked to stop at the first violation, and found one.
     FailFast,

@@ -2,15 +2,6 @@
 
 use crate::{Budget, Buffer, Edge, Graph, Node, Stop};
 
-/// A path from the initial node, and a cycle from its end.
-#[derive(Clone, Debug)]
-pub struct Lasso {
-    /// The way to the cycle.
-    pub stem: Vec<Edge>,
-    /// At least one edge.
-    pub cycle: Vec<Edge>,
-}
-
 /// A shortest path of at least one edge, over edges that `keeps` accepts, whose last edge
 /// `is_goal` accepts. It is empty if there is none.
 pub fn shortest(

@@ -1,6 +1,6 @@
 //! Cycles with no action.
 
-use cfsm_graph::{Budget, Components, Edge, Graph, Label, Lasso, Node, Stop, path_to, shortest};
+use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Path, Stop, path_to, shortest};
 
 const CAN_ACT: u64 = 1;
 const CAN_LEAVE_GRAPH: u64 = 2;
@@ -9,7 +9,7 @@ const CAN_LEAVE_GRAPH: u64 = 2;
 #[derive(Clone, Debug)]
 pub struct Livelock {
     /// The cycle, and the way to it.
-    pub lasso: Lasso,
+    pub path: Path,
     /// Whether an action can still follow. `None` when only a step that the graph lacks might
     /// lead to one.
     pub can_escape: Option<bool>,
@@ -52,12 +52,19 @@ pub fn livelocks(
     let entries = [Some(nearest), trap.filter(|&node| node != nearest)];
     let livelock = |node| {
         let closes = |edge: Edge| edge.target == node;
-        let lasso = Lasso {
-            stem: path_to(graph, node, budget)?,
-            cycle: shortest(graph, node, |edge| circles(node, edge), closes, budget)?,
-        };
-        let can_escape = can_escape(node);
-        Ok(Livelock { lasso, can_escape })
+        let mut edges = path_to(graph, node, budget)?;
+        let loop_start = Some(edges.len());
+        edges.extend(shortest(
+            graph,
+            node,
+            |edge| circles(node, edge),
+            closes,
+            budget,
+        )?);
+        Ok(Livelock {
+            path: Path { edges, loop_start },
+            can_escape: can_escape(node),
+        })
     };
     entries.into_iter().flatten().map(livelock).collect()
 }

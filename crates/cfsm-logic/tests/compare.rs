@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cfsm_graph::{Budget, Edge, Graph, Label, Limits, Node, Progress};
-use cfsm_logic::compare::{Distinction, Likeness, Observed, Relation, compare, minimize};
+use cfsm_logic::compare::{ActionGraph, Distinction, Likeness, Relation, compare, minimize};
 use cfsm_model::hml::Formula;
 use proptest::prelude::*;
 
@@ -32,8 +32,8 @@ impl System {
         graph
     }
 
-    fn observed<'b>(&self, budget: &'b Budget<'b>) -> Observed<'b> {
-        Observed {
+    fn observed<'b>(&self, budget: &'b Budget<'b>) -> ActionGraph<'b> {
+        ActionGraph {
             graph: self.graph(budget),
             actions: (0..ACTIONS.len()).map(Label::new).collect(),
         }

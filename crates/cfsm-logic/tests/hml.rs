@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cfsm_graph::{Budget, Edge, Graph, Label, Limits, Node, Progress};
-use cfsm_logic::hml::{Answer, check};
+use cfsm_logic::hml::{Evaluation, check};
 use cfsm_model::hml::{Formula, Modality, Term, TermId};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -40,7 +40,7 @@ fn formula() -> impl Strategy<Value = String> {
         .prop_map(|(x, outer, y, inner, goal)| format!("X {x}= {outer}; Y {y}= {inner}; {goal}"))
 }
 
-fn answer(steps: &Steps, open: &Nodes, formula: &Formula) -> Answer {
+fn answer(steps: &Steps, open: &Nodes, formula: &Formula) -> Evaluation {
     let progress = Progress::default();
     let limits = Limits {
         threads: 1.try_into().ok(),
@@ -131,7 +131,7 @@ proptest! {
         let holds_in = |term, node| meaning(&steps, &formula, term, &[]).contains(&node);
         prop_assert_eq!(answer.truth(), Some(holds_in(formula.goal, 0)));
 
-        if let Some(explanation) = answer.explanation {
+        if let Some(explanation) = answer.justification {
             let mut nodes = vec![0];
             for edge in &explanation.path.edges {
                 let step = (edge.label.index(), edge.target.index());
@@ -204,7 +204,7 @@ fn one_run_explains_what_one_run_can() {
     for (text, holds, expected) in cases {
         let formula: Formula = text.parse().unwrap();
         let answer = answer(&steps, &Nodes::new(), &formula);
-        let found = answer.explanation.map(|it| {
+        let found = answer.justification.map(|it| {
             let rest = it.rest.map(|rest| formula.show(rest).to_string());
             (
                 it.path.edges.len(),

@@ -41,6 +41,30 @@ pub enum Expr {
     Count(Vec<Expr>),
 }
 
+/// A part of the state, or of the step at hand, that an expression reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Read {
+    /// A variable, and the element if that is constant.
+    Variable(VariableId, Option<i64>),
+    /// A value of the message being received.
+    Received,
+    /// Whether nothing else can fire.
+    Quiescent,
+    /// Whether a machine is in a state.
+    Control(MachineId, StateId),
+    /// The number of messages in a channel.
+    Length(ChannelId),
+    /// The messages themselves.
+    Contents(ChannelId),
+}
+
+impl Read {
+    /// The element of a variable at an index. One that is no array has none.
+    pub fn element(variable: VariableId, index: Option<&Expr>) -> Self {
+        Self::Variable(variable, index.map_or(Some(0), Expr::as_constant))
+    }
+}
+
 /// An operator that needs both its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]
@@ -200,18 +224,62 @@ impl Expr {
             Self::Binary(_, sides) => &sides[..],
             Self::If(parts) => &parts[..],
             Self::All(parts) | Self::Any(parts) | Self::Count(parts) => parts,
-            _ => &[],
+            Self::Constant(_)
+            | Self::Variable(_)
+            | Self::Received(_)
+            | Self::Quiescent
+            | Self::At(..)
+            | Self::Length(_)
+            | Self::Matches(..) => &[],
         }
+    }
+
+    /// Its value, if it is a constant.
+    pub fn as_constant(&self) -> Option<i64> {
+        let &Self::Constant(value) = self else {
+            return None;
+        };
+        Some(value)
+    }
+
+    /// What it reads itself, apart from its operands. Every analysis of dependence rests on this.
+    pub fn own_read(&self) -> Option<Read> {
+        match *self {
+            Self::Variable(variable) => Some(Read::element(variable, None)),
+            Self::Element(variable, ref index) => Some(Read::element(variable, Some(index))),
+            Self::Received(_) => Some(Read::Received),
+            Self::Quiescent => Some(Read::Quiescent),
+            Self::At(machine, state) => Some(Read::Control(machine, state)),
+            Self::Length(channel) => Some(Read::Length(channel)),
+            Self::Matches(channel, _) => Some(Read::Contents(channel)),
+            Self::Constant(_)
+            | Self::Not(_)
+            | Self::Binary(..)
+            | Self::If(_)
+            | Self::All(_)
+            | Self::Any(_)
+            | Self::Count(_) => None,
+        }
+    }
+
+    /// Shows `visit` all that it reads.
+    pub fn each_read(&self, mut visit: impl FnMut(Read)) {
+        self.walk(&mut |part| part.own_read().into_iter().for_each(&mut visit));
+    }
+
+    /// Whether it reads something that `test` accepts.
+    pub fn reads(&self, test: &impl Fn(Read) -> bool) -> bool {
+        self.own_read().is_some_and(test) || self.operands().iter().any(|it| it.reads(test))
     }
 
     /// Whether it reads a value of the message being received.
     pub fn reads_message(&self) -> bool {
-        matches!(self, Self::Received(_)) || self.operands().iter().any(Self::reads_message)
+        self.reads(&|read| read == Read::Received)
     }
 
     /// Whether it reads `quiescent`.
     pub fn reads_quiescent(&self) -> bool {
-        *self == Self::Quiescent || self.operands().iter().any(Self::reads_quiescent)
+        self.reads(&|read| read == Read::Quiescent)
     }
 
     /// Whether it is sure to have a value in every state, with no message at hand.
@@ -221,7 +289,17 @@ impl Expr {
             Self::Binary(operator, _) => {
                 operator.compares() || matches!(operator, Operator::Min | Operator::Max)
             }
-            _ => true,
+            Self::Constant(_)
+            | Self::Variable(_)
+            | Self::Quiescent
+            | Self::At(..)
+            | Self::Length(_)
+            | Self::Matches(..)
+            | Self::Not(_)
+            | Self::If(_)
+            | Self::All(_)
+            | Self::Any(_)
+            | Self::Count(_) => true,
         };
         is_safe && self.operands().iter().all(Self::is_total)
     }

@@ -3,6 +3,7 @@
 //! A format's reader makes a `Draft`, which is still text. `build` parses and resolves it.
 
 mod build;
+mod check;
 mod convert;
 mod diagnostic;
 mod draft;
@@ -25,9 +26,10 @@ mod text;
 mod time;
 mod yaml;
 
+pub use check::Check;
 pub use convert::Converted;
 pub use diagnostic::{Diagnostic, Rejected, Severity};
-pub use expr::{Expr, Operator, RangeError, Valuation};
+pub use expr::{Expr, Operator, RangeError, Read, Valuation};
 pub use faults::Faults;
 pub use format::Format;
 pub use ids::{

@@ -341,6 +341,15 @@ pub enum PropertyKind {
 }
 
 impl PropertyKind {
+    /// Its formula, if it is an `hml` property.
+    pub fn hml(&self) -> Option<&hml::Formula> {
+        if let Self::Hml { formula, .. } = self {
+            Some(formula)
+        } else {
+            None
+        }
+    }
+
     /// Whether it speaks of the whole state graph.
     pub fn is_temporal(&self) -> bool {
         matches!(self, Self::Hml { .. } | Self::Ltl(_))
@@ -357,5 +366,11 @@ impl PropertyKind {
         let conditions = formula.into_iter().flat_map(|it| it.conditions());
         let fallible = conditions.filter_map(|(_, it)| (!it.is_total()).then_some(it));
         claim.into_iter().chain(fallible)
+    }
+}
+
+impl AsRef<[Property]> for Model {
+    fn as_ref(&self) -> &[Property] {
+        &self.properties.raw
     }
 }

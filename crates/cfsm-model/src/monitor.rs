@@ -54,3 +54,8 @@ impl Monitor {
         moves.filter_map(|(symbol, &next)| (next != Self::BROKEN).then_some(symbol))
     }
 }
+
+impl Symbol {
+    /// In a formula about CCS, the `action` that stands for a step with none.
+    pub const SILENT: ActionId = ActionId::from_raw_unchecked(u32::MAX);
+}

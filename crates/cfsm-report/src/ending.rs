@@ -1,51 +1,53 @@
 //! The state in which a run ends.
 
 use cfsm_model::Model;
+use cfsm_system::{Change, Snapshot};
 use cfsm_verify::trace::{Call, NamedChange};
-use cfsm_verify::{Change, Snapshot};
 
-use crate::page::{FAINT, Page, paint};
+use crate::time;
 use crate::words::{grouped, listed, name, whereabouts};
 
 /// The items in one row.
 const MOST_SHOWN: usize = 12;
 
-pub(crate) fn write(page: &mut Page, model: &Model, end: &Snapshot) {
+/// Each part of a state, under its title.
+pub(crate) fn lists(model: &Model, end: &Snapshot) -> Vec<(&'static str, Vec<String>)> {
     let machines = model.machines.iter_enumerated();
     let states = machines.map(|(id, machine)| (end.states[id] == machine.initial, id));
-    row(page, "states", states, |id| whereabouts(model, end, id));
-
-    let queues = end.queues.iter_enumerated();
-    let queues = queues.filter(|(_, queue)| !queue.is_empty());
-    row(
-        page,
-        "channels",
-        queues.map(|it| (false, it)),
-        |(id, queue)| {
-            let letters = queue.iter().map(|it| name(Call::message(model, it)));
-            let channel = name(&model.channels[id].name);
-            format!("{channel} holds {}", listed(letters, "and", 6))
-        },
-    );
-
-    row(page, "variables", elements(model, end), |element| {
-        assignment(model, element)
+    let queues = end
+        .queues
+        .iter_enumerated()
+        .filter(|(_, queue)| !queue.is_empty());
+    let queues = shortlist(queues.map(|it| (false, it)), |(id, queue)| {
+        let letters = queue.iter().map(|it| name(Call::message(model, it)));
+        format!(
+            "{} holds {}",
+            name(&model.channels[id].name),
+            listed(letters, "and", 6)
+        )
     });
+    let mut lists = vec![
+        (
+            "states",
+            shortlist(states, |id| whereabouts(model, end, id)),
+        ),
+        ("channels", queues),
+        (
+            "variables",
+            shortlist(elements(model, end), |element| assignment(model, element)),
+        ),
+    ];
     if let Some(clocks) = &end.clocks {
-        let untouched = |texts: Vec<String>| texts.into_iter().map(|text| (false, text));
-        let readings = [
-            vec![crate::time::number(&clocks.now)],
-            crate::time::readings(model, clocks),
-        ]
-        .concat();
-        row(page, "time", untouched(readings), |text| text);
-        row(
-            page,
-            "with",
-            untouched(crate::time::parameters(model, clocks)),
-            |text| text,
-        );
+        let readings = [time::number(&clocks.now)]
+            .into_iter()
+            .chain(time::readings(model, clocks));
+        lists.push((
+            "time",
+            shortlist(readings.map(|text| (false, text)), |text| text),
+        ));
+        lists.push(("with", time::parameters(model, clocks)));
     }
+    lists
 }
 
 /// Every element of every variable, as `Owner.name = value`.
@@ -83,12 +85,10 @@ fn assignment(model: &Model, element: Change) -> String {
 }
 
 /// Each item comes with whether it is as it was at the start. Those are the first to be left out.
-fn row<T>(
-    page: &mut Page,
-    title: &str,
+pub(crate) fn shortlist<T>(
     items: impl Iterator<Item = (bool, T)>,
     describe: impl Fn(T) -> String,
-) {
+) -> Vec<String> {
     let mut items: Vec<_> = items.collect();
     let total = items.len();
     if total > MOST_SHOWN {
@@ -99,5 +99,5 @@ fn row<T>(
     if let more @ 1.. = total - shown.len() {
         shown.push(format!("and {} more", grouped(more as u64)));
     }
-    page.list(&paint(FAINT, &format!("  {title:<11}")), shown);
+    shown
 }

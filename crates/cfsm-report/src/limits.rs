@@ -1,8 +1,9 @@
 //! Why a check ended early, which limit that was, and what to do about it.
 
 use bytesize::ByteSize;
+use cfsm_graph::{Limit, MemorySource};
 use cfsm_model::Diagnostic;
-use cfsm_verify::{Limit, MemorySource, Stop};
+use cfsm_verify::Stop;
 
 use crate::words::counted;
 
@@ -49,13 +50,23 @@ pub fn limit_phrase(limit: Limit) -> String {
     format!("the limit is {size}, {origin}")
 }
 
-/// `smaller` says how to make the search smaller instead.
-pub(crate) fn stop_remedy(stop: Option<Stop>, limit: Option<Limit>, smaller: &str) -> String {
+/// What to do about a search that a limit stopped. `smaller` says how to make it smaller instead.
+pub(crate) fn stop_remedy(
+    stop: Option<Stop>,
+    limit: Option<Limit>,
+    has_grown: bool,
+    smaller: &str,
+) -> String {
+    const GROWTH: &str = "the process keeps gaining components or operators, and may have no end of states. Keep `|` out of recursion";
     match (stop, limit) {
+        (Some(Stop::FailFast), None) => "leave out `--fail-fast` to get every verdict".into(),
+        (_, Some(limit)) if has_grown => {
+            format!("{GROWTH}, or search further: {}", limit_phrase(limit))
+        }
+        _ if has_grown => format!("{GROWTH}, or give a higher `--max-states` to search further"),
         (_, Some(limit)) => format!("{}: raise it, {smaller}", limit_phrase(limit)),
         (Some(Stop::States), None) => format!("give a higher `--max-states`, {smaller}"),
         (Some(Stop::Numbers), None) => "use smaller constants, or fewer free parameters".into(),
-        (Some(Stop::FailFast), None) => "leave out `--fail-fast` to get every verdict".into(),
         (Some(Stop::Memory | Stop::Time | Stop::Interrupted) | None, None) => {
             format!("let the check run to its end, {smaller}")
         }

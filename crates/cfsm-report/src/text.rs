@@ -1,86 +1,221 @@
-//! The report for people: the verdicts first, then each defect with the run that leads to it.
+//! Documents for a terminal: the verdicts first, then each defect with the run that leads to it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
-use cfsm_model::{Fairness, Model, Severity};
-use cfsm_verify::{Check, Extent, Outcome, Report, Verdict};
+use cfsm_model::{Check, Severity};
+use cfsm_verify::Verdict;
+use unicode_width::UnicodeWidthStr;
 
+use crate::chart;
+use crate::document::{
+    Answer, Case, CheckEntry, ComparisonDocument, DifferenceEntry, Document, ReachedEntry,
+};
+use crate::ending::shortlist;
 use crate::limits::stop_phrase;
-use crate::page::{FAINT, Page, STRONG, paint};
+use crate::page::{DOUBTFUL, FAINT, Page, STRONG, paint};
 use crate::snippet::Notice;
-use crate::story::{Story, falsehood};
-use crate::verdicts::{self, absences, after, surely_never};
-use crate::words::{counted, grouped, name, quoted, visible};
-use crate::{Findings, chart, ending};
+use crate::verdicts::sign;
+use crate::words::{after, counted, duration, grouped, name, padded, quoted, shell_word, visible};
 
-/// The channels named for one peak length.
-const MOST_CHANNELS: usize = 12;
 /// The defects of one check that are listed after its first.
 const MOST_OTHERS: usize = 8;
+/// Of a longer formula, it is only said that the JSON report has it.
+const LONGEST_FORMULA: usize = 4000;
+/// The actions that are shown at each end of a long trace.
+const TRACE_END: usize = 30;
+/// A longer name pushes only its own row out of line.
+const WIDEST_NAME: usize = 28;
+/// With fewer columns left, the reasons go beneath the verdicts.
+const NARROWEST_REASON: usize = 24;
 
-pub(crate) const REDUCTION: &str = "the search skipped orders of steps that make no difference; \
-    `--reduce off` gives the model's own counts, peak lengths and shortest runs";
-pub(crate) const QUIESCENCE: &str = "the model uses `quiescent`, so these verdicts rest on the \
-    assumption that no timer fires while anything else can still happen";
-
-/// The report, for a terminal `width` columns wide. Only `elapsed` differs from run to run.
-pub fn report_text(findings: &Findings, width: usize, elapsed: Option<Duration>) -> String {
-    let mut page = Page::new(width);
-    write_summary(&mut page, findings, elapsed);
-    page.blank();
-    verdicts::write_table(&mut page, findings);
-    page.blank();
-    if findings.report.reduced {
-        page.remark("note", REDUCTION);
-    } else {
-        write_peaks(&mut page, findings);
-    }
-    if let Some(faults) = crate::notes::faults(findings.model) {
-        page.remark("faults", &faults);
-    }
-    if let Some(constraint) = &findings.report.constraint {
-        let verbs = ["all these checks hold", "some check fails"];
-        page.remark(
-            "constraint",
-            &crate::time::condition(findings.model, constraint, verbs),
+impl Document<'_> {
+    /// The report for a terminal `width` columns wide. Only `elapsed` differs from run to run.
+    pub fn text(&self, width: usize, elapsed: Option<Duration>) -> String {
+        let (page, prose) = (&mut Page::new(width), &self.prose);
+        page.line(&format!(
+            "{}: {}",
+            paint(STRONG, &visible(&self.title)),
+            prose.facts.join(", ")
+        ));
+        let ending = elapsed
+            .map(duration)
+            .into_iter()
+            .chain(self.stopped().map(|stop| stop_phrase(stop).to_owned()));
+        page.list("", prose.figures.iter().cloned().chain(ending).collect());
+        let not_run = self
+            .not_run
+            .iter()
+            .map(|it| ((DOUBTFUL, "-"), it.check, "not run", &*it.reason));
+        write_table(
+            page,
+            self.checks
+                .iter()
+                .map(|(check, it)| row(check, &it.answer))
+                .chain(not_run)
+                .collect(),
         );
+        self.write_peaks(page);
+        for (kind, note) in &prose.notes {
+            page.remark(kind, note);
+        }
+        let mut told = Vec::from_iter(
+            self.checks
+                .iter()
+                .filter_map(|(check, entry)| Some((check, entry, entry.cases().next()?))),
+        );
+        // A state that is never entered often just follows from a defect that has a run.
+        told.sort_by_key(|(.., case)| {
+            (
+                case.witness.is_none() || case.is_asked_for,
+                case.steps.is_none(),
+            )
+        });
+        for (check, entry, case) in told {
+            if case.witness.is_none() || case.is_asked_for {
+                self.write_case(page, check, entry, case);
+            } else {
+                write_replay_command(page, &format!("  why {} holds: ", quoted(check)), case);
+            }
+        }
+        self.reachable
+            .iter()
+            .flatten()
+            .for_each(|sets| write_reachable(page, sets));
+        format!("{}\n", page.text.trim_end())
     }
-    if findings.rests_on_quiescence() {
-        page.remark("note", QUIESCENCE);
+
+    /// The warnings from checking, for a terminal `width` columns wide. Often empty.
+    pub fn warnings_text(&self, width: usize) -> String {
+        let mut page = Page::new(width);
+        for it in &self.prose.search_warnings {
+            page.blank();
+            Notice {
+                severity: Severity::Warning,
+                code: None,
+                headline: &it.headline,
+                marks: &it.marks,
+                help: it.help.as_deref(),
+            }
+            .write(&mut page, self.prose.source);
+        }
+        page.text
     }
-    for outcome in findings
-        .report
-        .outcomes
-        .iter()
-        .filter(|it| it.witness.is_some())
-    {
-        if let Some(file) = findings.trace_file(outcome.check, 0) {
-            let check = quoted(outcome.check.name(findings.model));
-            let lead = paint(FAINT, &format!("  why {check} holds: "));
-            page.line(&format!("{lead}cfsm-check replay {}", shell_word(file)));
+
+    fn write_peaks(&self, page: &mut Page) {
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for channel in self.channels.iter().filter(|_| self.has_peaks()) {
+            groups
+                .entry(Reverse((channel.bound_hit, channel.peak)))
+                .or_default()
+                .push((false, channel.name));
+        }
+        for (Reverse((is_cut, peak)), channels) in groups {
+            let cut = if is_cut { ", cut by the bound" } else { "" };
+            page.list(
+                &paint(FAINT, &format!("  peak length {peak}{cut}: ")),
+                shortlist(channels.into_iter(), name),
+            );
         }
     }
-    for advice in verdicts::advice(findings) {
-        page.remark("help", &advice);
-    }
 
-    let violated = findings.report.outcomes.iter();
-    let mut violated: Vec<_> = violated
-        .filter(|it| it.verdict == Verdict::Violated && it.follows_from().is_none())
-        .collect();
-    // A state that is never entered often just follows from a defect that has a run.
-    violated.sort_by_key(|outcome| outcome.counterexamples.is_empty());
-    for outcome in violated {
+    fn write_case(&self, page: &mut Page, check: &str, entry: &CheckEntry, case: &Case) {
+        let explanation = &case.explanation;
         page.blank();
-        write_violation(&mut page, findings, outcome);
+        if case.witness.is_some() {
+            page.line(&paint(STRONG, &explanation.headline));
+        } else {
+            // The headline of a model's property names it.
+            let code = Some(check).filter(|check| {
+                self.prose.machines.is_none() || Check::BUILT_IN.iter().any(|it| it.1 == *check)
+            });
+            Notice {
+                severity: Severity::Error,
+                code,
+                headline: &explanation.headline,
+                marks: &explanation.marks,
+                help: None,
+            }
+            .write(page, self.prose.source);
+        }
+        page.blank();
+        entry
+            .comparison
+            .iter()
+            .flat_map(|it| &it.difference)
+            .for_each(|it| write_difference(page, it, true));
+        let Some(run) = case.run() else {
+            return;
+        };
+        chart::write(page, run.length(), case.loop_start, |at| run.shown(at));
+        page.blank();
+        for sentence in &explanation.details {
+            page.paragraph("  ", sentence);
+        }
+        explanation
+            .help
+            .iter()
+            .for_each(|help| page.remark("help", help));
+        page.blank();
+        for (title, items) in run.end() {
+            page.list(&paint(FAINT, &format!("  {title:<11}")), items);
+        }
+        write_replay_command(page, "  step through it: ", case);
+        page.blank();
+        for other in entry.cases().skip(1).take(MOST_OTHERS) {
+            page.remark(
+                "also",
+                &format!(
+                    "{}, {}",
+                    other.explanation.headline,
+                    after(other.run().map_or(0, |run| run.length()))
+                ),
+            );
+            // Never wrapped, so that it can be copied.
+            other
+                .trace_file
+                .iter()
+                .for_each(|file| page.line(&format!("        {}", visible(file))));
+        }
+        if let hidden @ 1.. = entry.cases().skip(1 + MOST_OTHERS).count() {
+            page.remark(
+                "also",
+                &format!("{hidden} more, which `--format json` lists"),
+            );
+        }
+        if entry.has_more == Some(true) {
+            page.remark(
+                "note",
+                "there are more distinct defects than the search keeps",
+            );
+        }
     }
-    if let Some(sets) = &findings.report.reachable {
-        crate::unbounded::write_reachable(&mut page, findings.model, sets);
+}
+
+impl ComparisonDocument {
+    /// The report for a terminal `width` columns wide. Only `elapsed` differs from run to run.
+    pub fn text(&self, width: usize, elapsed: Option<Duration>) -> String {
+        let page = &mut Page::new(width);
+        for (letter, figures) in &self.figures {
+            page.list(&format!("{}: ", paint(STRONG, letter)), figures.clone());
+        }
+        elapsed
+            .iter()
+            .for_each(|&elapsed| page.line(&duration(elapsed)));
+        write_table(page, vec![row(self.entry.relation, &self.answer)]);
+        self.entry
+            .difference
+            .iter()
+            .for_each(|it| write_difference(page, it, self.answer.verdict == Verdict::Violated));
+        page.blank();
+        self.notes.iter().for_each(|note| page.remark("note", note));
+        self.answer
+            .help
+            .iter()
+            .for_each(|help| page.remark("help", help));
+        format!("{}\n", page.text.trim_end())
     }
-    format!("{}\n", page.text.trim_end())
 }
 
 /// The last line of a report on several models. `None` stands for one that was not checked.
@@ -101,229 +236,120 @@ pub fn tally_text(verdicts: &[Option<Verdict>]) -> String {
     )
 }
 
-/// The size of a model, and what it was checked with.
-pub(crate) fn facts(model: &Model, bound: u32) -> Vec<String> {
-    let mut facts = vec![
-        counted(model.machines.len(), "machine"),
-        counted(model.channels.len(), "channel"),
-    ];
-    facts.extend(settings(model, bound));
-    facts
+/// A sign, a check, its verdict and the reason.
+type TableRow<'a> = (
+    (anstyle::Style, &'static str),
+    &'a str,
+    &'static str,
+    &'a str,
+);
+
+fn row<'a>(check: &'a str, answer: &'a Answer) -> TableRow<'a> {
+    (
+        sign(answer.verdict),
+        check,
+        answer.verdict.name(),
+        &answer.summary,
+    )
 }
 
-/// What a model was searched with.
-pub(crate) fn settings(model: &Model, bound: u32) -> Vec<String> {
-    let mut facts = vec![format!("bound {bound}")];
-    let parameters = model.overrides.parameters.iter();
-    facts.extend(parameters.map(|(key, value)| name(format!("{key}={value}"))));
-    facts.extend((!model.free.is_empty()).then(|| {
-        format!(
-            "any {}",
-            model.free.iter().map(name).collect::<Vec<_>>().join(", ")
-        )
-    }));
-    facts.extend(
-        model
-            .overrides
-            .assumption
-            .iter()
-            .map(|it| format!("assuming {}", visible(it))),
-    );
-    facts.extend(model.overrides.faults.map(|it| format!("faults {it}")));
-    facts.extend((model.overrides.logic.fairness == Fairness::None).then(|| "no fairness".into()));
-    facts
-}
-
-/// The size of a search.
-pub(crate) fn figures(model: &Model, report: &Report) -> Vec<String> {
-    let mut figures = vec![
-        counted(
-            report.states,
-            if model.is_timed() { "zone" } else { "state" },
-        ),
-        counted(report.transitions, "transition"),
-        format!("depth {}", grouped(report.depth)),
-    ];
-    figures.extend(report.reduced.then(|| "reduced".to_owned()));
-    figures
-}
-
-/// The size of a search for a labelled graph.
-pub(crate) fn extent_figures(extent: &Extent) -> Vec<String> {
-    let mut figures = vec![
-        counted(extent.states, "state"),
-        counted(extent.transitions, "transition"),
-        format!("depth {}", grouped(extent.depth)),
-    ];
-    figures.extend(extent.stopped.map(|stop| stop_phrase(stop).to_owned()));
-    figures
-}
-
-fn write_summary(page: &mut Page, findings: &Findings, elapsed: Option<Duration>) {
-    let Findings { model, report, .. } = *findings;
-    let title = paint(STRONG, &visible(model.source.name()));
-    page.line(&format!(
-        "{title}: {}",
-        facts(model, report.bound).join(", ")
-    ));
-
-    let mut figures = figures(model, report);
-    figures.extend(elapsed.map(crate::sweep::duration));
-    figures.extend(report.stopped.map(|stop| stop_phrase(stop).to_owned()));
-    page.list("", figures);
-}
-
-fn write_peaks(page: &mut Page, findings: &Findings) {
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (id, usage) in findings.report.channels.iter_enumerated() {
-        groups
-            .entry(Reverse((usage.is_cut, usage.peak)))
-            .or_default()
-            .push(id);
-    }
-    for (Reverse((is_cut, peak)), channels) in groups {
-        let shown = channels.iter().take(MOST_CHANNELS);
-        let mut names: Vec<_> = shown
-            .map(|&id| name(&findings.model.channels[id].name))
-            .collect();
-        if let more @ 1.. = channels.len() - names.len() {
-            names.push(format!("and {} more", grouped(more as u64)));
-        }
-        let cut = if is_cut { ", cut by the bound" } else { "" };
-        page.list(
-            &paint(FAINT, &format!("  peak length {peak}{cut}: ")),
-            names,
-        );
-    }
-}
-
-fn write_violation(page: &mut Page, findings: &Findings, outcome: &Outcome) {
-    let model = findings.model;
-    let first = outcome.distinct().next();
-    let story = first.map_or_else(
-        || absence(findings, outcome),
-        |(_, it)| Story::of(model, it),
-    );
-    let is_built_in = !matches!(outcome.check, Check::Property(_));
-    let notice = Notice {
-        severity: Severity::Error,
-        code: is_built_in.then(|| outcome.check.name(model)),
-        headline: &story.headline,
-        marks: &story.marks,
-        help: None,
-    };
-    notice.write(page, &model.source);
-    let Some((position, first)) = first else {
-        return;
-    };
-
+fn write_table(page: &mut Page, rows: Vec<TableRow>) {
+    let column = rows
+        .iter()
+        .map(|row| name(row.1).width())
+        .max()
+        .unwrap_or(0)
+        .min(WIDEST_NAME);
     page.blank();
-    chart::write(page, model, &first.run, first.loop_start());
-    page.blank();
-    for sentence in &story.details {
-        page.paragraph("  ", sentence);
-    }
-    if let Some(help) = &story.help {
-        page.remark("help", help);
-    }
-    page.blank();
-    ending::write(page, model, &first.run.end);
-    if let Some(file) = findings.trace_file(outcome.check, position) {
-        write_replay_command(page, file);
-    }
-    write_others(page, findings, outcome);
-}
-
-pub(crate) fn write_replay_command(page: &mut Page, file: &Path) {
-    let lead = paint(FAINT, "  step through it: ");
-    page.line(&format!("{lead}cfsm-check replay {}", shell_word(file)));
-}
-
-/// A path as it is typed in a shell.
-fn shell_word(path: &Path) -> String {
-    let path = visible(&path.to_string_lossy());
-    let lead = if path.starts_with('-') { "./" } else { "" };
-    let is_safe = |c: char| c.is_alphanumeric() || "-_.:".contains(c) || std::path::is_separator(c);
-    match path.chars().all(is_safe) {
-        true => format!("{lead}{path}"),
-        false => format!("'{lead}{}'", path.replace('\'', r"'\''")),
-    }
-}
-
-fn write_trace_file(page: &mut Page, lead: &str, findings: &Findings, check: Check, at: usize) {
-    if let Some(file) = findings.trace_file(check, at) {
-        // Never wrapped, so that it can be copied.
-        page.line(&(paint(FAINT, lead) + &visible(&file.to_string_lossy())));
-    }
-}
-
-fn write_others(page: &mut Page, findings: &Findings, outcome: &Outcome) {
-    let others = outcome.distinct().skip(1);
-    let hidden = others.clone().count().saturating_sub(MOST_OTHERS);
-    page.blank();
-    for (position, other) in others.take(MOST_OTHERS) {
-        let headline = Story::of(findings.model, other).headline;
-        page.remark(
-            "also",
-            &format!("{headline}, {}", after(other.run.steps.len())),
+    for ((style, sign), check, verdict, reason) in rows {
+        let (title, verdict) = (
+            padded(&name(check), column),
+            paint(style, &padded(verdict, 8)),
         );
-        write_trace_file(page, "        ", findings, outcome.check, position);
-    }
-    if hidden > 0 {
-        page.remark(
-            "also",
-            &format!("{hidden} more, which `--format json` lists"),
-        );
-    }
-    if outcome.has_more {
-        page.remark(
-            "note",
-            "there are more distinct defects than the search keeps",
-        );
-    }
-}
-
-/// A violation that has no run, since it is that something never happens.
-pub(crate) fn absence(findings: &Findings, outcome: &Outcome) -> Story {
-    let model = findings.model;
-    if outcome.has_long_run {
-        let check = quoted(outcome.check.name(model));
-        let why = "has over a million steps, or cannot be written out within the limits";
-        return Story {
-            headline: format!("{check} is violated by a run that {why}"),
-            ..Story::default()
-        };
-    }
-    if let Check::Property(id) = outcome.check {
-        let property = &model.properties[id];
-        if property.kind.is_temporal() {
-            return falsehood(model, id);
-        }
-        let values = if outcome.constraint.is_some() {
-            "for some values, "
+        let lead = format!("  {} {title}  {verdict}  ", paint(style, sign));
+        if textwrap::core::display_width(&lead) + NARROWEST_REASON <= page.width {
+            page.paragraph(&lead, reason);
         } else {
-            ""
-        };
-        return Story {
-            headline: format!("{values}no run reaches {}", quoted(&property.name)),
-            marks: vec![(property.span, "false in every reachable state".into())],
-            ..Story::default()
-        };
+            page.line(&lead);
+            page.paragraph("      ", reason);
+        }
     }
-    let states = surely_never(findings, outcome);
-    let marks = states.iter().map(|it| {
-        let label = match it.is_disconnected {
-            true => "no path of transitions leads here",
-            false => "never entered",
-        };
-        (
-            model.machines[it.machine].states[it.state].span,
-            label.to_owned(),
-        )
+    page.blank();
+}
+
+fn write_replay_command(page: &mut Page, lead: &str, case: &Case) {
+    if let Some(file) = &case.trace_file {
+        page.line(&format!(
+            "{}cfsm-check replay {}",
+            paint(FAINT, lead),
+            shell_word(file)
+        ));
+    }
+}
+
+fn write_reachable(page: &mut Page, sets: &[ReachedEntry]) {
+    page.blank();
+    page.line(&paint(
+        STRONG,
+        "Every reachable state is in one of these sets, whatever the channel size",
+    ));
+    page.line(&paint(
+        FAINT,
+        "A queue is written head first. A channel that is not named is empty.",
+    ));
+    for group in sets.chunk_by(|a, b| (&a.states, &a.variables) == (&b.states, &b.variables)) {
+        page.blank();
+        let machines = group[0]
+            .states
+            .iter()
+            .map(|(machine, state)| format!("{} @ {}", name(machine), name(state)));
+        page.list("  ", machines.chain(group[0].variables.clone()).collect());
+        for set in group {
+            let queues = set
+                .channels
+                .iter()
+                .map(|(channel, text)| format!("{}: {}", name(channel), visible(text)));
+            page.list(
+                "      ",
+                queues
+                    .chain(
+                        set.channels
+                            .is_empty()
+                            .then(|| "all channels empty".to_owned()),
+                    )
+                    .collect(),
+            );
+        }
+    }
+}
+
+fn write_difference(page: &mut Page, difference: &DifferenceEntry, is_certain: bool) {
+    let (holder, other) = (difference.true_of, difference.false_of);
+    let scope = if is_certain {
+        ""
+    } else {
+        " as far as it was searched"
+    };
+    if let Some(trace) = &difference.trace {
+        page.paragraph(
+            "  ",
+            &format!("{holder} can do these actions in turn, and {other}{scope} cannot:"),
+        );
+        let mut actions = Vec::from_iter(trace.iter().map(name));
+        if let hidden @ 2.. = actions.len().saturating_sub(2 * TRACE_END) {
+            let gap = format!("… {} …", counted(hidden, "more action"));
+            actions.splice(TRACE_END..TRACE_END + hidden, [gap]);
+        }
+        page.list("    ", actions);
+    }
+    page.paragraph(
+        "  ",
+        &format!("This formula is true of {holder}, and false of {other}{scope}:"),
+    );
+    let formula = &difference.formula;
+    // Never wrapped, so that it can be copied.
+    page.line(&match formula.len() <= LONGEST_FORMULA {
+        true => format!("    {}", visible(formula)),
+        false => paint(FAINT, "    too long to show; `--format json` has it"),
     });
-    Story {
-        headline: absences(model, &states, "never enters"),
-        marks: marks.collect(),
-        ..Story::default()
-    }
 }

@@ -1,9 +1,10 @@
 //! Times, clocks and constraints on free parameters, in words.
 
 use cfsm_model::{ClockBound, MachineId, Model, StateId};
-use cfsm_verify::{Clocks, Constraint, Snapshot, Sufficiency, Time};
+use cfsm_system::{Clocks, Snapshot, Time};
+use cfsm_verify::{Constraint, Sufficiency};
 
-use crate::story::Story;
+use crate::explanation::Explanation;
 use crate::words::{listed, name, quoted, whereabouts};
 
 const WAY_OUT: &str = "a state with a deadline needs a way out that is enabled by then";
@@ -109,7 +110,7 @@ pub(crate) fn condition(
 }
 
 /// Time that goes on for a while, and never gets past `horizon`.
-fn convergence(model: &Model, horizon: &Time, deadlines: &[(MachineId, StateId)]) -> Story {
+fn convergence(model: &Model, horizon: &Time, deadlines: &[(MachineId, StateId)]) -> Explanation {
     let states = || {
         deadlines
             .iter()
@@ -121,7 +122,7 @@ fn convergence(model: &Model, horizon: &Time, deadlines: &[(MachineId, StateId)]
         "and",
         3,
     );
-    Story {
+    Explanation {
         headline: format!("time never gets past {}: the deadline of {who} cannot be met", number(horizon)),
         marks: states().filter_map(|(_, state)| Some((state.deadline_span?, "this runs out".to_owned()))).collect(),
         details: vec!["Whatever steps follow, the time stays short of that deadline. Other checks may hold only for that reason.".to_owned()],
@@ -134,12 +135,12 @@ pub(crate) fn timelock(
     end: &Snapshot,
     horizon: Option<&Time>,
     deadlines: &[(MachineId, StateId)],
-) -> Story {
+) -> Explanation {
     if let Some(horizon) = horizon {
         return convergence(model, horizon, deadlines);
     }
     let Some(clocks) = &end.clocks else {
-        return Story::default();
+        return Explanation::default();
     };
     let is_due = |bound: &ClockBound| {
         !clocks.meet(&[ClockBound {
@@ -166,7 +167,7 @@ pub(crate) fn timelock(
         ),
         false => (format!("the deadline of {who} cannot be met"), WAY_OUT),
     };
-    Story {
+    Explanation {
         headline: format!("time stops at {}: {headline}", number(&clocks.now)),
         marks: due.iter().filter_map(|(_, state)| Some((state.deadline_span?, "this runs out".to_owned()))).collect(),
         details: vec!["No delay is possible from here, whatever steps follow. Other checks may hold only for that reason.".to_owned()],

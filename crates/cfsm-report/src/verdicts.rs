@@ -1,22 +1,17 @@
-//! The table of verdicts, and what to do about those that are unknown.
+//! Verdicts in a few words, and what to do about those that are unknown.
 
-use std::collections::BTreeSet;
+use cfsm_model::{Check, Fairness, Model, PropertyKind};
+use cfsm_verify::{Doubt, NeverEntered, Outcome, RunOf, Verdict};
 
-use cfsm_model::{Fairness, Model, PropertyKind};
-use cfsm_verify::{Check, Doubt, NeverEntered, Outcome, Verdict};
-use unicode_width::UnicodeWidthStr;
-
+use crate::explanation::Explanation;
+use crate::explanation::temporal::falsehood;
+use crate::findings::Findings;
 use crate::limits::{limit_phrase, stop_phrase, stop_remedy};
-use crate::page::{BAD, DOUBTFUL, GOOD, Page, paint};
+use crate::page::{BAD, DOUBTFUL, GOOD};
+use crate::present::Present;
 use crate::time::condition;
-use crate::unbounded::{method_phrase, setbacks_phrase};
-use crate::words::{counted, listed, name, padded, quoted};
-use crate::{CheckSummary, Findings};
-
-/// A longer name pushes only its own row out of line.
-const WIDEST_NAME: usize = 28;
-/// With fewer columns left, the reasons go beneath the verdicts.
-const NARROWEST_REASON: usize = 24;
+use crate::unbounded::{give_up_phrase, method_phrase};
+use crate::words::{after, counted, listed, name, quoted};
 
 const EVERY_RUN: &str = ", in any run";
 
@@ -28,85 +23,31 @@ pub(crate) fn sign(verdict: Verdict) -> (anstyle::Style, &'static str) {
     }
 }
 
-pub(crate) fn write_table(page: &mut Page, findings: &Findings) {
-    let outcomes = findings.report.outcomes.iter();
-    write_rows(
-        page,
-        &Vec::from_iter(outcomes.map(|it| findings.verdict_of(it))),
-        &findings.not_run(),
+pub(crate) fn remedy<S: Present>(findings: &Findings<S>, doubt: Doubt) -> String {
+    let (report, model) = (findings.report, findings.subject.machines());
+    let smaller = model.map_or(
+        "or make the system smaller",
+        |_| "or shrink the search with a lower `--bound` or smaller parameters",
     );
-}
-
-/// The verdicts, and then each check that could not run with the reason.
-pub(crate) fn write_rows(page: &mut Page, outcomes: &[CheckSummary], not_run: &[(String, String)]) {
-    let ran = outcomes.iter().map(|it| {
-        (
-            sign(it.verdict),
-            name(&it.name),
-            it.verdict.name(),
-            &it.finding,
-        )
-    });
-    let rows = ran.chain(
-        not_run
-            .iter()
-            .map(|(check, why)| ((DOUBTFUL, "-"), name(check), "not run", why)),
-    );
-    let rows = Vec::from_iter(rows);
-    let column = rows
-        .iter()
-        .map(|row| row.1.width())
-        .max()
-        .unwrap_or(0)
-        .min(WIDEST_NAME);
-    for ((style, sign), title, verdict, reason) in rows {
-        let (title, verdict) = (padded(&title, column), paint(style, &padded(verdict, 8)));
-        let lead = format!("  {} {title}  {verdict}  ", paint(style, sign));
-        if textwrap::core::display_width(&lead) + NARROWEST_REASON <= page.width {
-            page.paragraph(&lead, reason);
-        } else {
-            page.line(&lead);
-            page.paragraph("      ", reason);
-        }
-    }
-}
-
-/// What to try, once for each reason that a verdict is unknown.
-pub(crate) fn advice(findings: &Findings) -> Vec<String> {
-    let report = findings.report;
-    let doubts = report.outcomes.iter().filter_map(|it| match it.verdict {
-        Verdict::Unknown(doubt) => Some(doubt),
-        _ => None,
-    });
-    let doubts: BTreeSet<Doubt> = doubts.collect();
-    let mut advice: Vec<_> = doubts.into_iter().map(|it| remedy(findings, it)).collect();
-    advice.dedup();
-    if report.verdict() == Verdict::Bounded {
-        advice.push(match report.tried_unbounded {
-            true => "no method ruled out starvation beyond the bound; `--check all` tries longer, and then calls it `unknown`".into(),
-            false => "`--unbounded` tries to turn `bounded` into a proof for every channel size".into(),
-        });
-    }
-    advice
-}
-
-pub(crate) fn remedy(findings: &Findings, doubt: Doubt) -> String {
-    let Findings { model, report, .. } = *findings;
-    let smaller = "or shrink the search with a lower `--bound` or smaller parameters";
-    match (doubt, report.stopped) {
-        (Doubt::Bound, _) => bound_remedy(report.bound, " or `--unbounded`"),
-        (Doubt::BeyondBound | Doubt::Undecided, _) => format!(
+    match doubt {
+        Doubt::Bound => bound_remedy(report.bound, " or `--unbounded`"),
+        Doubt::BeyondBound | Doubt::Undecided => format!(
             "no method decided for every channel size: {}{}. A longer `--timeout` may help, and a `capacity` on each channel makes the model finite",
-            setbacks_phrase(model, &report.setbacks),
+            model
+                .map(|model| give_up_phrase(model, &report.give_up_reasons))
+                .unwrap_or_default(),
             report
                 .limit
                 .map_or(String::new(), |limit| format!(" ({})", limit_phrase(limit)))
         ),
-        (Doubt::RangeError, _) => RANGE_REMEDY.into(),
-        (Doubt::OtherValues, _) => {
-            "narrow `--assume` down, or fix the parameters with `--set`".into()
-        }
-        (Doubt::Stopped, stop) => stop_remedy(stop, report.limit, smaller),
+        Doubt::RangeError => RANGE_REMEDY.into(),
+        Doubt::OtherValues => "narrow `--assume` down, or fix the parameters with `--set`".into(),
+        Doubt::Stopped => stop_remedy(
+            report.search.stopped,
+            report.limit,
+            report.search.has_grown,
+            smaller,
+        ),
     }
 }
 
@@ -121,30 +62,35 @@ pub(crate) fn bound_remedy(bound: u32, alternative: &str) -> String {
 }
 
 /// A verdict in a few words.
-pub(crate) fn reason(findings: &Findings, outcome: &Outcome) -> String {
-    let method = outcome.method.map(method_phrase);
-    let condition = outcome
-        .constraint
-        .as_ref()
-        .map(|it| format!("and {}", condition(findings.model, it, ["holds", "fails"])));
-    [finding(findings, outcome)]
-        .into_iter()
-        .chain(method)
-        .chain(condition)
-        .collect::<Vec<_>>()
-        .join(", ")
+pub(crate) fn summary<S: Present>(findings: &Findings<S>, outcome: &Outcome<RunOf<S>>) -> String {
+    let constraint = findings.subject.machines().zip(outcome.constraint.as_ref());
+    let condition =
+        constraint.map(|(model, it)| format!("and {}", condition(model, it, ["holds", "fails"])));
+    Vec::from_iter(
+        [finding(findings, outcome)]
+            .into_iter()
+            .chain(outcome.method.map(method_phrase))
+            .chain(condition),
+    )
+    .join(", ")
 }
 
-fn finding(findings: &Findings, outcome: &Outcome) -> String {
-    let Findings { model, report, .. } = *findings;
+fn finding<S: Present>(findings: &Findings<S>, outcome: &Outcome<RunOf<S>>) -> String {
+    let (subject, report) = (findings.subject, findings.report);
     let within = format!("within bound {}", report.bound);
     match outcome.verdict {
         Verdict::Violated => violation(findings, outcome),
-        Verdict::Proved => success(model, outcome, scope(model)),
-        Verdict::Bounded => success(model, outcome, &format!(" {within}")),
-        Verdict::Unknown(Doubt::Stopped) => report.stopped.map_or("stopped", stop_phrase).into(),
+        Verdict::Proved => success(
+            subject,
+            outcome,
+            subject.machines().map_or(EVERY_RUN, scope),
+        ),
+        Verdict::Bounded => success(subject, outcome, &format!(" {within}")),
+        Verdict::Unknown(Doubt::Stopped) => {
+            report.search.stopped.map_or("stopped", stop_phrase).into()
+        }
         Verdict::Unknown(Doubt::BeyondBound) => {
-            success(model, outcome, &format!(" {within}")) + ", and undecided beyond"
+            success(subject, outcome, &format!(" {within}")) + ", and undecided beyond"
         }
         Verdict::Unknown(Doubt::Undecided) => "undecided".into(),
         Verdict::Unknown(Doubt::OtherValues) => {
@@ -152,12 +98,12 @@ fn finding(findings: &Findings, outcome: &Outcome) -> String {
         }
         Verdict::Unknown(Doubt::RangeError) => "a range error hides some states".into(),
         Verdict::Unknown(Doubt::Bound) => match outcome.check {
-            Check::NonExecutable => {
+            Check::NonExecutable if let Some(model) = subject.machines() => {
                 let states = absences(model, &outcome.never_entered, "does not enter");
                 format!("{within}, {states}")
             }
             Check::Starvation => format!("something starves {within}, but may not beyond it"),
-            check => match kind(model, check) {
+            check => match check.property(subject).map(|it| &it.kind) {
                 Some(PropertyKind::Hml { .. }) => {
                     format!("false {within}, but may not be beyond it")
                 }
@@ -170,20 +116,8 @@ fn finding(findings: &Findings, outcome: &Outcome) -> String {
     }
 }
 
-fn kind(model: &Model, check: Check) -> Option<&PropertyKind> {
-    match check {
-        Check::Property(id) => Some(&model.properties[id].kind),
-        _ => None,
-    }
-}
-
-/// Whether a check is an `hml` or an `ltl` property.
-pub(crate) fn is_temporal(model: &Model, check: Check) -> bool {
-    kind(model, check).is_some_and(PropertyKind::is_temporal)
-}
-
 /// The length of a run that may end in a loop.
-pub(crate) fn extent(steps: usize, loop_start: Option<usize>) -> String {
+fn extent(steps: usize, loop_start: Option<usize>) -> String {
     match loop_start {
         Some(stem) => format!(
             "a loop of {}, {}",
@@ -204,24 +138,23 @@ fn scope(model: &Model) -> &'static str {
     }
 }
 
-fn success(model: &Model, outcome: &Outcome, scope: &str) -> String {
+fn success<S: Present>(subject: &S, outcome: &Outcome<RunOf<S>>, scope: &str) -> String {
     match (outcome.check, &outcome.witness) {
-        (check, Some(run)) if is_temporal(model, check) => {
-            format!(
-                "holds, by {}",
-                extent(run.steps.len(), outcome.witness_loop)
-            )
+        (check, Some(run)) if check.is_temporal(subject) => {
+            format!("holds, by {}", extent(run.steps.len(), run.loop_start))
         }
         (_, Some(run)) => format!("reached {}", after(run.steps.len())),
         (Check::NonExecutable, _) => "every state is entered".into(),
-        (Check::Deadlock, _) => format!("no machine waits only for stopped ones{scope}"),
+        (Check::Deadlock, _) if subject.machines().is_some() => {
+            format!("no machine waits only for stopped ones{scope}")
+        }
         (Check::Overflow, _) => "no channel outgrows the bound".into(),
         (Check::Range, _) => format!("no error{scope}"),
-        (Check::Property(_), _) if outcome.holds_emptily => "holds, but emptily".into(),
-        (Check::Property(id), _) => match model.properties[id].kind {
+        (Check::Property(_), _) if outcome.is_vacuous => "holds, but emptily".into(),
+        (Check::Property(id), _) => match subject.as_ref()[id.index()].kind {
             PropertyKind::Reachable(_) => "reached".into(),
             PropertyKind::Hml { .. } if scope == EVERY_RUN => "holds".into(),
-            PropertyKind::Ltl(_) if model.overrides.logic.fairness == Fairness::Full => {
+            PropertyKind::Ltl(_) if subject.fairness() == Fairness::Full => {
                 format!("holds in fair runs{}", scope.trim_end_matches(EVERY_RUN))
             }
             _ => format!("holds{scope}"),
@@ -230,26 +163,23 @@ fn success(model: &Model, outcome: &Outcome, scope: &str) -> String {
     }
 }
 
-fn violation(findings: &Findings, outcome: &Outcome) -> String {
-    let mut distinct = outcome.distinct().map(|(_, found)| found);
-    let Some(first) = distinct.next() else {
-        return match outcome.check {
-            _ if let Some(cause) = outcome.follows_from() => format!(
-                "follows from the {}",
-                cause.name(findings.model).replace('-', " ")
-            ),
-            _ if outcome.has_long_run => "found by a run too long to show".into(),
-            Check::NonExecutable => absences(
-                findings.model,
-                &surely_never(findings, outcome),
-                "never enters",
-            ),
-            check if is_temporal(findings.model, check) => "false at the start".into(),
-            _ if outcome.constraint.is_some() => "not always reached".into(),
-            _ => "no run reaches it".into(),
-        };
+fn violation<S: Present>(findings: &Findings<S>, outcome: &Outcome<RunOf<S>>) -> String {
+    let (subject, mut distinct) = (
+        findings.subject,
+        outcome.distinct().map(|(_, found)| &found.run),
+    );
+    let found = match (distinct.next(), outcome.check) {
+        (Some(run), _) if run.loop_start.is_some() => extent(run.steps.len(), run.loop_start),
+        (Some(run), _) => format!("found {}", after(run.steps.len())),
+        _ if let Some(cause) = outcome.follows_from() => {
+            return format!("follows from the {}", cause.name(subject).replace('-', " "));
+        }
+        _ if outcome.has_long_run => "found by a run too long to show".into(),
+        (_, Check::NonExecutable) => absence(findings, outcome).headline,
+        (_, check) if check.is_temporal(subject) => "false at the start".into(),
+        _ if outcome.constraint.is_some() => "not always reached".into(),
+        _ => "no run reaches it".into(),
     };
-    let found = found_phrase(first.run.steps.len(), first.loop_start());
     match (distinct.count(), outcome.has_more) {
         (0, false) => found,
         (more, false) => format!("{found}, and {more} more"),
@@ -257,31 +187,69 @@ fn violation(findings: &Findings, outcome: &Outcome) -> String {
     }
 }
 
-pub(crate) fn found_phrase(steps: usize, loop_start: Option<usize>) -> String {
-    match loop_start {
-        Some(_) => extent(steps, loop_start),
-        None => format!("found {}", after(steps)),
+/// A violation that has no run, since it is that something never happens.
+pub(crate) fn absence<S: Present>(
+    findings: &Findings<S>,
+    outcome: &Outcome<RunOf<S>>,
+) -> Explanation {
+    let (subject, check) = (
+        findings.subject,
+        quoted(outcome.check.name(findings.subject)),
+    );
+    let (headline, marks) = match (outcome.check, subject.machines()) {
+        _ if outcome.has_long_run => (
+            format!(
+                "{check} is violated by a run that has over a million steps, or cannot be written out within the limits"
+            ),
+            Vec::new(),
+        ),
+        (Check::Property(id), _) if outcome.check.is_temporal(subject) => {
+            return falsehood(subject, id);
+        }
+        (Check::NonExecutable, Some(model)) => {
+            // A wider search might enter the others.
+            let mut states = outcome.never_entered.clone();
+            if !findings.report.is_exhaustive && states.iter().any(|it| it.is_disconnected) {
+                states.retain(|it| it.is_disconnected);
+            }
+            let marks = states.iter().map(|it| {
+                let label = if it.is_disconnected {
+                    "no path of transitions leads here"
+                } else {
+                    "never entered"
+                };
+                (
+                    model.machines[it.machine].states[it.state].span,
+                    label.to_owned(),
+                )
+            });
+            (absences(model, &states, "never enters"), marks.collect())
+        }
+        _ => {
+            let values = if outcome.constraint.is_some() {
+                "for some values, "
+            } else {
+                ""
+            };
+            let mark = outcome
+                .check
+                .property(subject)
+                .map(|it| (it.span, "false in every reachable state".into()));
+            (
+                format!("{values}no run reaches {check}"),
+                Vec::from_iter(mark),
+            )
+        }
+    };
+    Explanation {
+        headline,
+        marks,
+        ..Explanation::default()
     }
-}
-
-pub(crate) fn after(steps: usize) -> String {
-    match steps {
-        0 => "at the start".into(),
-        _ => format!("after {}", counted(steps, "step")),
-    }
-}
-
-/// The states of a violated `non-executable` that no wider search could enter.
-pub(crate) fn surely_never(findings: &Findings, outcome: &Outcome) -> Vec<NeverEntered> {
-    let mut states = outcome.never_entered.clone();
-    if !findings.report.is_exhaustive && states.iter().any(|it| it.is_disconnected) {
-        states.retain(|it| it.is_disconnected);
-    }
-    states
 }
 
 /// ``A never enters `x` or `y`; B never enters `z` ``.
-pub(crate) fn absences(model: &Model, states: &[NeverEntered], verb: &str) -> String {
+fn absences(model: &Model, states: &[NeverEntered], verb: &str) -> String {
     let mut groups = states.chunk_by(|a, b| a.machine == b.machine);
     let clauses = groups.by_ref().take(2).map(|group| {
         let machine = &model.machines[group[0].machine];

@@ -1,9 +1,10 @@
 //! Numbers, lists and users' names as words.
 
 use std::fmt::Display;
+use std::time::Duration;
 
-use cfsm_model::{ChannelId, MachineId, Model, State};
-use cfsm_verify::Snapshot;
+use cfsm_model::{ChannelId, Fairness, MachineId, Model, State};
+use cfsm_system::Snapshot;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Whether a terminal would obey the character, or reorder its neighbours, and not just show it.
@@ -135,6 +136,57 @@ pub(crate) fn destination(model: &Model, id: ChannelId) -> String {
     match channel.receivers[..] {
         [receiver] if !channel.is_named => format!("to {}", machine(model, receiver)),
         _ => format!("on {}", name(&channel.name)),
+    }
+}
+
+/// What a model was searched with.
+pub(crate) fn settings(model: &Model, bound: u32) -> Vec<String> {
+    let mut facts = vec![format!("bound {bound}")];
+    let parameters = model.overrides.parameters.iter();
+    facts.extend(parameters.map(|(key, value)| name(format!("{key}={value}"))));
+    facts.extend((!model.free.is_empty()).then(|| {
+        format!(
+            "any {}",
+            model.free.iter().map(name).collect::<Vec<_>>().join(", ")
+        )
+    }));
+    facts.extend(
+        model
+            .overrides
+            .assumption
+            .iter()
+            .map(|it| format!("assuming {}", visible(it))),
+    );
+    facts.extend(model.overrides.faults.map(|it| format!("faults {it}")));
+    facts.extend((model.overrides.logic.fairness == Fairness::None).then(|| "no fairness".into()));
+    facts
+}
+
+/// `after 3 steps`.
+pub(crate) fn after(steps: usize) -> String {
+    match steps {
+        0 => "at the start".into(),
+        _ => format!("after {}", counted(steps, "step")),
+    }
+}
+
+/// `4 ms`, `1.2 s` or `3 min`.
+pub(crate) fn duration(time: Duration) -> String {
+    match time.as_secs() {
+        0 => format!("{} ms", time.as_millis().max(1)),
+        1..600 => format!("{:.1} s", time.as_secs_f64()),
+        seconds => format!("{} min", grouped(seconds / 60)),
+    }
+}
+
+/// A path as it is typed in a shell.
+pub(crate) fn shell_word(path: &str) -> String {
+    let path = visible(path);
+    let lead = if path.starts_with('-') { "./" } else { "" };
+    let is_safe = |c: char| c.is_alphanumeric() || "-_.:".contains(c) || std::path::is_separator(c);
+    match path.chars().all(is_safe) {
+        true => format!("{lead}{path}"),
+        false => format!("'{lead}{}'", path.replace('\'', r"'\''")),
     }
 }
 

@@ -3,5 +3,7 @@
 mod queues;
 mod zones;
 
-pub use queues::{Aim, Cover, Obstacle, Precision, Reached, Shown, cover};
-pub use zones::{Answer, Quest, Timed, Unsearchable, Values, Witness, explore_timed, timelock_at};
+pub use queues::{Cover, Obstacle, Precision, Reached, Shown, cover};
+pub use zones::{
+    ParameterSet, TimedAnswer, TimedRun, Unsearchable, ZoneResult, explore_timed, timelock_at,
+};

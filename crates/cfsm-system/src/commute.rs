@@ -1,48 +1,53 @@
-//! Which steps can change places with which.
+//! The independence of steps, for sleep sets: which can change places with which.
 
 use cfsm_model::MachineId;
 
-use crate::access::{Place, expressions, monitors_of};
+use crate::effects::Place;
 use crate::{Firing, System};
 
 impl System<'_> {
     /// Shows `visit` the machines that a firing from `state` may disturb, its own included.
     ///
     /// Any step that another machine can take after the firing, it could have taken before it,
-    /// and the two orders end in the same state. The answer depends only on the move's view.
+    /// and the two orders end in the same state. The answer depends only on the move's read_set.
     pub fn each_disturbed(&self, state: &[u64], firing: &Firing, mut visit: impl FnMut(MachineId)) {
-        let (model, accesses) = (self.model, &self.accesses);
-        let transition = &model.transitions[firing.transition];
+        let (model, dependence) = (self.model, &self.dependence);
+        let (mover, effects) = (
+            model.transitions[firing.transition].machine,
+            &dependence.effects[firing.transition],
+        );
         let input = firing.taken.map(|taken| taken.channel);
-
-        for expr in expressions(model, transition, input) {
-            Place::each_in(expr, |place| accesses.each_writer(model, place, &mut visit));
+        for place in dependence
+            .reads(firing.transition, input)
+            .filter_map(Place::of)
+        {
+            dependence.each_writer(place, &mut visit);
         }
-        let assigned = accesses.assigned(firing.transition).iter();
-        let written = (assigned.map(|&variable| Place::Variable(variable)))
-            .chain(monitors_of(model, &self.properties, transition).map(Place::Monitor))
-            .chain([Place::Control(transition.machine)]);
-        for place in written {
-            accesses.each_writer(model, place, &mut visit);
-            accesses.readers(place).iter().copied().for_each(&mut visit);
+        for place in effects.writes().chain([Place::Control(mover)]) {
+            dependence.each_writer(place, &mut visit);
+            dependence
+                .readers(place)
+                .iter()
+                .copied()
+                .for_each(&mut visit);
         }
 
         let mut all = |machines: &[MachineId]| machines.iter().copied().for_each(&mut visit);
-        all(accesses.readers(Place::Quiescent));
+        all(dependence.readers(Place::Quiescent));
         if let Some(id) = input {
             let channel = &model.channels[id];
             all(&channel.receivers);
-            all(accesses.readers(Place::Length(id)));
+            all(dependence.readers(Place::Queue(id)));
             let free = self.layout.queues[id].room - self.length(state, id);
-            if free < accesses.bursts[id] {
+            if free < dependence.bursts[id] {
                 all(&channel.senders);
             }
         }
-        for send in &transition.sends {
-            let channel = &model.channels[send.channel];
+        for &id in &effects.outputs {
+            let channel = &model.channels[id];
             all(&channel.senders);
-            all(accesses.readers(Place::Length(send.channel)));
-            if channel.faults.reorder || self.length(state, send.channel) == 0 {
+            all(dependence.readers(Place::Queue(id)));
+            if channel.faults.reorder || self.length(state, id) == 0 {
                 all(&channel.receivers);
             }
         }

@@ -1,7 +1,7 @@
 //! What can be wrong at the end of a run. The run's last state says where each machine is.
 
 use cfsm_model::{
-    ChannelId, MachineId, MonitorState, PropertyId, RangeError, StateId, TransitionId, hml,
+    ChannelId, Check, MachineId, MonitorState, PropertyId, RangeError, StateId, TransitionId, hml,
 };
 
 use crate::{Letter, Time};
@@ -65,8 +65,6 @@ pub enum Defect {
     },
     /// The run ends in a loop with no action.
     Livelock {
-        /// The number of steps before the loop. The run's end is also the state after these.
-        stem: usize,
         /// Whether a run can still get from the loop to an action. `None` when none does within
         /// the bound, but one might beyond it.
         can_escape: Option<bool>,
@@ -84,8 +82,6 @@ pub enum Defect {
     Hml {
         /// The property.
         property: PropertyId,
-        /// If it ends in a loop, the number of steps before that.
-        stem: Option<usize>,
         /// The part of the formula that is false at its end, unless the steps say it all.
         rest: Option<hml::TermId>,
     },
@@ -93,20 +89,28 @@ pub enum Defect {
     Ltl {
         /// The property.
         property: PropertyId,
-        /// How it goes on.
-        sequel: Sequel,
+        /// Whether it is broken only because no step follows, so that the last state repeats.
+        is_final: bool,
     },
 }
 
-/// What follows the steps of a run that breaks an `ltl` formula.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sequel {
-    /// The steps after this many repeat for ever.
-    Loop(usize),
-    /// No transition can fire, so the last state repeats.
-    Nothing,
-    /// It makes no difference.
-    Any,
+impl Defect {
+    /// The check that it violates.
+    pub fn check(&self) -> Check {
+        match *self {
+            Self::Deadlock { .. } => Check::Deadlock,
+            Self::UnspecifiedReception { .. } => Check::UnspecifiedReception,
+            Self::Timelock { .. } => Check::Timelock,
+            Self::Overflow { .. } => Check::Overflow,
+            Self::Range { .. } | Self::PropertyRange { .. } => Check::Range,
+            Self::Invariant { property }
+            | Self::Order { property, .. }
+            | Self::Hml { property, .. }
+            | Self::Ltl { property, .. } => Check::Property(property),
+            Self::Livelock { .. } => Check::Livelock,
+            Self::Starvation { .. } => Check::Starvation,
+        }
+    }
 }
 
 /// A machine in a deadlock.
@@ -130,7 +134,7 @@ pub enum Refusal {
 }
 
 /// What starves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Starved {
     /// A machine that is not in a final state never moves again.
     Machine(MachineId),

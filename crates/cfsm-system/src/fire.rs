@@ -1,12 +1,12 @@
 //! What a transition does. This is the one statement of a step: every engine derives from it.
 
 use cfsm_model::{
-    ChannelId, Expr, MachineId, MessageId, Model, PropertyKind, RangeError, Transition,
+    ChannelId, Expr, MachineId, MessageId, Model, PropertyKind, RangeError, Read, Transition,
     TransitionId,
 };
 
 use crate::alphabet::Code;
-use crate::intake::{fits, rivals};
+use crate::receive::{fits, higher_priority};
 use crate::system::World;
 use crate::{Change, Fate, Observed, Received, Sent, Step, System};
 
@@ -56,11 +56,11 @@ pub(crate) struct Taken {
 #[derive(Debug, Default)]
 pub struct Scratch {
     pub(crate) received: Vec<i64>,
-    effect: Effect,
+    buffers: StepBuffers,
 }
 
 #[derive(Debug, Default)]
-struct Effect {
+struct StepBuffers {
     /// The state after everything but the sends.
     before_sends: Vec<u64>,
     target: Vec<u64>,
@@ -108,13 +108,9 @@ impl<'m> System<'m> {
         self.moves_of(&self.model.machines[machine].states[self.control(state, machine)].outgoing)
     }
 
-    /// Every expression that trying a move may evaluate.
-    pub fn expressions(&self, tried: Move) -> impl Iterator<Item = &'m Expr> {
-        crate::access::expressions(
-            self.model,
-            &self.model.transitions[tried.transition],
-            tried.input,
-        )
+    /// All that trying a move may read.
+    pub fn reads(&self, tried: Move) -> impl Iterator<Item = Read> {
+        self.dependence.reads(tried.transition, tried.input)
     }
 
     /// Shows `visit` every outcome of one move.
@@ -128,10 +124,10 @@ impl<'m> System<'m> {
     ) {
         let transition = &self.model.transitions[tried.transition];
         let world = self.world(state).quiescent(is_quiescent);
-        let Scratch { received, effect } = scratch;
+        let Scratch { received, buffers } = scratch;
         let mut fire = |world: World, taken, is_allowed: Result<bool, RangeError>| {
             let result = is_allowed.and_then(|is_allowed| match is_allowed {
-                true => self.fire(world, tried.transition, taken, effect, visit),
+                true => self.fire(world, tried.transition, taken, buffers, visit),
                 false => Ok(()),
             });
             result.map_err(|e| visit(Attempt::Failed(e))).is_ok()
@@ -197,8 +193,8 @@ impl<'m> System<'m> {
         channel: ChannelId,
         message: MessageId,
     ) -> Result<bool, RangeError> {
-        for (pattern, rival) in rivals(self.model, transition, channel) {
-            if fits(pattern, message, world.received) && Expr::all_hold(&rival.guard, &world)? {
+        for (_, pattern, other) in higher_priority(self.model, transition, channel) {
+            if fits(pattern, message, world.received) && Expr::all_hold(&other.guard, &world)? {
                 return Ok(false);
             }
         }
@@ -210,7 +206,7 @@ impl<'m> System<'m> {
         world: World,
         id: TransitionId,
         taken: Option<Taken>,
-        effect: &mut Effect,
+        buffers: &mut StepBuffers,
         visit: &mut impl FnMut(Attempt),
     ) -> Result<(), RangeError> {
         let transition = &self.model.transitions[id];
@@ -219,30 +215,31 @@ impl<'m> System<'m> {
             visit(Attempt::Held);
             return Ok(());
         }
-        world.state.clone_into(&mut effect.before_sends);
-        self.observe(world, transition, effect)?;
-        self.assign(world, transition, &mut effect.before_sends)?;
-        self.compose(world, transition, effect)?;
+        world.state.clone_into(&mut buffers.before_sends);
+        self.observe(world, transition, buffers)?;
+        self.assign(world, transition, &mut buffers.before_sends)?;
+        self.compose(world, transition, buffers)?;
         // Only now, because assignments read the control states and the queues as they were.
-        self.layout.controls[transition.machine].set(&mut effect.before_sends, transition.to.raw());
+        self.layout.controls[transition.machine]
+            .set(&mut buffers.before_sends, transition.to.raw());
         if let Some(taken) = removed {
-            self.layout.queues[taken.channel].remove(&mut effect.before_sends, taken.position);
+            self.layout.queues[taken.channel].remove(&mut buffers.before_sends, taken.position);
         }
         loop {
-            visit(match self.send(transition, effect) {
+            visit(match self.send(transition, buffers) {
                 Some(full) => Attempt::Cut(full),
                 None => Attempt::Fired(Firing {
                     transition: id,
-                    target: &effect.target,
+                    target: &buffers.target,
                     taken,
-                    sent: &effect.sent,
-                    action: &effect.action,
+                    sent: &buffers.sent,
+                    action: &buffers.action,
                 }),
             });
             if !next_fates(
                 self.model,
                 transition,
-                effect.sent.iter_mut().map(|(_, fate)| fate),
+                buffers.sent.iter_mut().map(|(_, fate)| fate),
             ) {
                 return Ok(());
             }
@@ -266,20 +263,20 @@ impl<'m> System<'m> {
         &self,
         world: World,
         transition: &Transition,
-        effect: &mut Effect,
+        buffers: &mut StepBuffers,
     ) -> Result<(), RangeError> {
-        effect.action.clear();
+        buffers.action.clear();
         let Some(call) = &transition.action else {
             return Ok(());
         };
         for value in &call.values {
-            effect.action.push(value.evaluate(&world)?);
+            buffers.action.push(value.evaluate(&world)?);
         }
-        for &property in &self.properties {
+        for &property in self.properties() {
             if let PropertyKind::Order(monitor) = &self.model.properties[property].kind {
                 let before = self.monitor(world.state, property);
-                let after = monitor.next(before, call.action, &effect.action);
-                self.layout.monitors[property].set(&mut effect.before_sends, after.raw());
+                let after = monitor.next(before, call.action, &buffers.action);
+                self.layout.monitors[property].set(&mut buffers.before_sends, after.raw());
             }
         }
         Ok(())
@@ -311,12 +308,12 @@ impl<'m> System<'m> {
         &self,
         world: World,
         transition: &Transition,
-        effect: &mut Effect,
+        buffers: &mut StepBuffers,
     ) -> Result<(), RangeError> {
-        effect.sent.clear();
+        buffers.sent.clear();
         for send in &transition.sends {
             let message = send.message;
-            effect.values.clear();
+            buffers.values.clear();
             for (field, value) in send.values.iter().enumerate() {
                 let value = value.evaluate(&world)?;
                 if !self.model.messages[message].fields[field].contains(value) {
@@ -326,24 +323,24 @@ impl<'m> System<'m> {
                         value,
                     });
                 }
-                effect.values.push(value);
+                buffers.values.push(value);
             }
-            let code = self.alphabets[send.channel].encode(message, &effect.values);
-            effect.sent.push((code, Fate::Queued));
+            let code = self.alphabets[send.channel].encode(message, &buffers.values);
+            buffers.sent.push((code, Fate::Queued));
         }
         Ok(())
     }
 
     /// Makes the target for the present fates, or returns the first channel with no slot left.
-    fn send(&self, transition: &Transition, effect: &mut Effect) -> Option<ChannelId> {
-        effect.target.clone_from(&effect.before_sends);
-        for (send, &(code, fate)) in transition.sends.iter().zip(&effect.sent) {
+    fn send(&self, transition: &Transition, buffers: &mut StepBuffers) -> Option<ChannelId> {
+        buffers.target.clone_from(&buffers.before_sends);
+        for (send, &(code, fate)) in transition.sends.iter().zip(&buffers.sent) {
             let code = match fate {
                 Fate::Queued => code,
                 Fate::Corrupted => self.alphabets[send.channel].encode(Model::CORRUPT, &[]),
                 Fate::Lost => continue,
             };
-            if !self.layout.queues[send.channel].push(&mut effect.target, code) {
+            if !self.layout.queues[send.channel].push(&mut buffers.target, code) {
                 return Some(send.channel);
             }
         }
@@ -398,7 +395,7 @@ impl<'m> System<'m> {
     pub fn describe(&self, state: &[u64], firing: &Firing) -> Step {
         let transition = &self.model.transitions[firing.transition];
         let mut changes = Vec::new();
-        for &variable in self.accesses.assigned(firing.transition) {
+        for variable in self.dependence.effects[firing.transition].variables() {
             let after = self.values(firing.target, variable);
             let pairs = self.values(state, variable).zip(after).enumerate();
             let changed = pairs.filter(|(_, (before, after))| before != after);

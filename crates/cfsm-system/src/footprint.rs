@@ -1,16 +1,17 @@
-//! The bits that each question about a state depends on, so that a search can remember answers.
+//! Read sets, as in the PINS interface of LTSmin: the bits that each probe of a state depends on,
+//! so that a search can memoise its result.
 
 use cfsm_graph::{Budget, Stop};
-use cfsm_model::{ChannelId, Expr, MachineId, PropertyId, PropertyKind, StateId, VariableId};
+use cfsm_model::{ChannelId, MachineId, PropertyId, PropertyKind, Read, StateId};
 use index_vec::{IndexVec, index_vec};
 
-use crate::access::{Place, expressions, monitors_of};
-use crate::outlook::{own_parts, transitions_of};
+use crate::effects::Place;
+use crate::future::{own_parts, transitions_of};
 use crate::{Field, Firing, Move, System};
 
 /// One question that has to be asked of every state in which its machine is in some control state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+pub enum Probe {
     /// What does [`System::attempt`] give, and whom does the move wait for?
     Move(Move),
     /// Does the channel offer an unreadable message?
@@ -21,13 +22,13 @@ pub enum Question {
     Property(PropertyId),
 }
 
-/// The questions about one machine.
+/// The probes about one machine.
 #[derive(Debug)]
-pub struct Agenda {
+pub struct MachineProbes {
     /// Where its control state is, within one word.
     pub control: Field,
-    /// The questions for each control state.
-    pub questions: IndexVec<StateId, Vec<Question>>,
+    /// The probes for each control state.
+    pub probes: IndexVec<StateId, Vec<Probe>>,
 }
 
 /// The queue that a step moves forward by one slot.
@@ -39,9 +40,9 @@ pub struct Shift {
     pub distance: usize,
 }
 
-/// Finds the bits that questions depend on.
+/// Finds the bits that probes depend on.
 ///
-/// Two states that agree on a question's *view*, and on its machine's control state, get the same
+/// Two states that agree on a probe's *read_set*, and on its machine's control state, get the same
 /// answer. For a move, each step then flips the same bits in both, once its [`Shift`] is done.
 #[derive(Debug)]
 pub struct Footprints<'s> {
@@ -63,7 +64,7 @@ impl<'s> Footprints<'s> {
         for transition in &model.transitions {
             for &channel in transition.receive.iter().flat_map(|each| &each.channels) {
                 for part in own_parts(model, transition) {
-                    footprints.read(part, &mut judges[channel]);
+                    part.each_read(|read| footprints.read(read, &mut judges[channel]));
                 }
             }
         }
@@ -76,67 +77,79 @@ impl<'s> Footprints<'s> {
         footprints
     }
 
-    /// The questions about each machine. Those about properties belong to none.
-    pub fn agendas(&self, budget: &Budget) -> Result<IndexVec<MachineId, Agenda>, Stop> {
+    /// The probes about each machine. Those about properties belong to none.
+    pub fn machine_probes(
+        &self,
+        budget: &Budget,
+    ) -> Result<IndexVec<MachineId, MachineProbes>, Stop> {
         let (system, model) = (self.system, self.system.model);
-        let mut agendas: IndexVec<MachineId, Agenda> = IndexVec::new();
+        let mut machine_probes: IndexVec<MachineId, MachineProbes> = IndexVec::new();
         for (machine, &control) in model.machines.iter().zip(&system.layout.controls) {
             let states = machine.states.iter();
-            let questions =
-                states.map(|state| system.moves_of(&state.outgoing).map(Question::Move));
-            let questions = questions.map(Iterator::collect).collect();
-            agendas.push(Agenda { control, questions });
+            let probes = states.map(|state| system.moves_of(&state.outgoing).map(Probe::Move));
+            let probes = probes.map(Iterator::collect).collect();
+            machine_probes.push(MachineProbes { control, probes });
             budget.poll()?;
         }
         for (id, channel) in model.channels.iter_enumerated() {
             budget.poll()?;
             if let Some(&judge) = channel.receivers.first().or(channel.senders.first()) {
-                for (state, questions) in agendas[judge].questions.iter_mut_enumerated() {
-                    if !system.outlooks.reads_all(model, id, state) {
-                        questions.push(Question::Unreadable(id));
+                for (state, probes) in machine_probes[judge].probes.iter_mut_enumerated() {
+                    if !system.futures.reads_all(model, id, state) {
+                        probes.push(Probe::Unreadable(id));
                     }
                 }
             }
             for &receiver in &channel.receivers {
                 let states = model.machines[receiver].states.iter();
-                for (state, questions) in states.zip(&mut agendas[receiver].questions) {
-                    questions.extend(state.is_final.then_some(Question::Drained(id)));
+                for (state, probes) in states.zip(&mut machine_probes[receiver].probes) {
+                    probes.extend(state.is_final.then_some(Probe::Drained(id)));
                 }
             }
         }
-        Ok(agendas)
+        Ok(machine_probes)
     }
 
-    /// Adds a question's view to `view`, and the other bits that it may change to `reach`.
-    pub fn add(&self, question: Question, view: &mut Vec<Field>, reach: &mut Vec<Field>) {
+    /// Adds a probe's read_set to `read_set`, and the other bits that it may change to `reach`.
+    pub fn add(&self, probe: Probe, read_set: &mut Vec<Field>, reach: &mut Vec<Field>) {
         let (model, layout) = (self.system.model, &self.system.layout);
         let front = |id: ChannelId| [layout.queues[id].length, layout.queues[id].front()];
-        match question {
-            Question::Drained(channel) => view.push(layout.queues[channel].length),
-            Question::Unreadable(channel) => {
-                view.extend(front(channel));
-                view.extend(&self.judges[channel]);
+        match probe {
+            Probe::Drained(channel) => read_set.push(layout.queues[channel].length),
+            Probe::Unreadable(channel) => {
+                read_set.extend(front(channel));
+                read_set.extend(&self.judges[channel]);
             }
-            Question::Property(property) => match &model.properties[property].kind {
-                PropertyKind::Order(_) => view.push(layout.monitors[property]),
-                kind => kind.watched().for_each(|expr| self.read(expr, view)),
+            Probe::Property(property) => match &model.properties[property].kind {
+                PropertyKind::Order(_) => read_set.push(layout.monitors[property]),
+                kind @ (PropertyKind::Invariant(_)
+                | PropertyKind::Reachable(_)
+                | PropertyKind::Hml { .. }
+                | PropertyKind::Ltl(_)) => kind
+                    .watched()
+                    .for_each(|expr| expr.each_read(|read| self.read(read, read_set))),
             },
-            Question::Move(Move { transition, input }) => {
-                let transition = &model.transitions[transition];
-                expressions(model, transition, input).for_each(|expr| self.read(expr, view));
-                for assignment in &transition.assignments {
-                    view.push(self.variable(assignment.variable, assignment.index.as_ref()));
-                }
-                let monitors = monitors_of(model, &self.system.properties, transition);
-                view.extend(monitors.map(|property| layout.monitors[property]));
+            Probe::Move(tried @ Move { transition, input }) => {
+                let effects = &self.system.dependence.effects[transition];
+                let reads = self
+                    .system
+                    .reads(tried)
+                    .chain(effects.assigned.iter().copied());
+                reads.for_each(|read| self.read(read, read_set));
+                read_set.extend(
+                    effects
+                        .monitors
+                        .iter()
+                        .map(|&property| layout.monitors[property]),
+                );
                 if let Some(channel) = input {
-                    view.extend(front(channel));
+                    read_set.extend(front(channel));
                     reach.push(layout.queues[channel].slots());
                 }
-                for queue in (transition.sends.iter()).map(|send| &layout.queues[send.channel]) {
-                    view.push(queue.length);
+                for queue in effects.outputs.iter().map(|&id| &layout.queues[id]) {
+                    read_set.push(queue.length);
                     if queue.is_sorted {
-                        &mut *view
+                        &mut *read_set
                     } else {
                         &mut *reach
                     }
@@ -149,52 +162,46 @@ impl<'s> Footprints<'s> {
     /// For each machine, the bits that settle its part in [`System::standstills`] once it is frozen.
     pub fn when_frozen(&self) -> IndexVec<MachineId, Vec<Field>> {
         let (model, layout) = (self.system.model, &self.system.layout);
-        let mut views: IndexVec<MachineId, _> = layout.controls.iter().map(|&c| vec![c]).collect();
-        for (machine, view) in views.iter_mut_enumerated() {
-            for transition in &model.transitions[transitions_of(model, machine)] {
-                (transition.guard.iter()).for_each(|part| self.read(part, view));
+        let mut read_sets: IndexVec<MachineId, _> =
+            layout.controls.iter().map(|&c| vec![c]).collect();
+        for (machine, read_set) in read_sets.iter_mut_enumerated() {
+            for effects in &self.system.dependence.effects[transitions_of(model, machine)] {
+                effects
+                    .guard
+                    .iter()
+                    .for_each(|&read| self.read(read, read_set));
             }
         }
         for (channel, queue) in model.channels.iter().zip(&layout.queues) {
             for &receiver in &channel.receivers {
-                views[receiver].extend([queue.length, queue.front()]);
+                read_sets[receiver].extend([queue.length, queue.front()]);
             }
             for &sender in (channel.senders.iter()).filter(|_| channel.capacity.is_some()) {
-                views[sender].push(queue.length);
+                read_sets[sender].push(queue.length);
             }
         }
-        views
+        read_sets
     }
 
-    fn variable(&self, variable: VariableId, index: Option<&Expr>) -> Field {
-        match index {
-            Some(&Expr::Constant(index)) => {
-                self.system.element(variable, index).unwrap_or_default()
-            }
-            _ => (self.system.layout).whole_variable(self.system.model, variable),
-        }
-    }
-
-    fn read(&self, expr: &Expr, view: &mut Vec<Field>) {
+    fn read(&self, read: Read, read_set: &mut Vec<Field>) {
         let layout = &self.system.layout;
-        expr.walk(&mut |part| match *part {
-            Expr::Variable(variable) => view.push(self.variable(variable, None)),
-            Expr::Element(variable, ref index) => view.push(self.variable(variable, Some(index))),
-            Expr::At(machine, _) => view.push(layout.controls[machine]),
-            Expr::Length(channel) => view.push(layout.queues[channel].length),
-            Expr::Matches(channel, _) => {
-                let queue = &layout.queues[channel];
-                view.extend([queue.length, queue.slots()]);
+        match read {
+            Read::Variable(id, Some(index)) => read_set.extend(self.system.element(id, index)),
+            Read::Variable(id, None) => read_set.push(layout.whole_variable(self.system.model, id)),
+            Read::Control(machine, _) => read_set.push(layout.controls[machine]),
+            Read::Length(id) => read_set.push(layout.queues[id].length),
+            Read::Contents(id) => {
+                read_set.extend([layout.queues[id].length, layout.queues[id].slots()])
             }
-            _ => {}
-        });
+            Read::Received | Read::Quiescent => {}
+        }
     }
 }
 
 impl System<'_> {
     /// Whether some guard reads `quiescent`.
     pub fn uses_quiescent(&self) -> bool {
-        !self.accesses.readers(Place::Quiescent).is_empty()
+        !self.dependence.readers(Place::Quiescent).is_empty()
     }
 
     /// The queue that a firing moves forward. It has no slots if there is none.

@@ -4,9 +4,9 @@ use cfsm_model::{ChannelId, MachineId, Transition, TransitionId};
 use index_vec::{IndexVec, index_vec};
 use petgraph::unionfind::UnionFind;
 
-use crate::access::Place;
-use crate::intake::rivals;
-use crate::outlook::{is_shut, own_parts};
+use crate::effects::Place;
+use crate::future::{is_own, is_shut, own_parts};
+use crate::receive::higher_priority;
 use crate::{Attempt, Defect, Move, Refusal, Scratch, Stuck, System};
 
 /// Why one machine cannot move.
@@ -44,15 +44,15 @@ impl System<'_> {
     }
 
     /// Shows `visit` the machines that can change a guard, which its own variables cannot.
-    fn each_guard_writer(&self, transition: &Transition, visit: &mut impl FnMut(MachineId)) {
-        for part in &transition.guard {
-            Place::each_in(part, |place| {
-                let is_own = matches!(place, Place::Variable(id) if self.model.variables[id].owner == Some(transition.machine));
-                if !is_own {
-                    self.accesses.each_writer(self.model, place, &mut *visit);
-                }
-            });
-        }
+    fn each_guard_writer(&self, id: TransitionId, visit: &mut impl FnMut(MachineId)) {
+        let owner = self.model.transitions[id].machine;
+        let foreign = self.dependence.effects[id]
+            .guard
+            .iter()
+            .filter(|&&read| !is_own(self.model, owner, read));
+        foreign
+            .filter_map(|&read| Place::of(read))
+            .for_each(|place| self.dependence.each_writer(place, &mut *visit));
     }
 
     /// Shows `visit` the machines that could let a move fire, which cannot now.
@@ -67,8 +67,7 @@ impl System<'_> {
             return;
         }
         let model = self.model;
-        let transition = &model.transitions[tried.transition];
-        self.each_guard_writer(transition, &mut visit);
+        self.each_guard_writer(tried.transition, &mut visit);
         if let Some(input) = tried.input {
             let (channel, is_empty) = (&model.channels[input], self.length(state, input) == 0);
             if is_empty || channel.faults.reorder {
@@ -78,7 +77,11 @@ impl System<'_> {
                 channel.receivers.iter().copied().for_each(&mut visit);
             }
         }
-        for channel in (transition.sends.iter()).map(|send| &model.channels[send.channel]) {
+        for channel in self.dependence.effects[tried.transition]
+            .outputs
+            .iter()
+            .map(|&id| &model.channels[id])
+        {
             if is_held && channel.capacity.is_some() {
                 channel.receivers.iter().copied().for_each(&mut visit);
             }
@@ -99,7 +102,9 @@ impl System<'_> {
             match attempt {
                 _ if is_late(tried.transition) => {}
                 Attempt::Held => blockages[machine].held.push(tried.transition),
-                _ => is_blocked[machine] = false,
+                Attempt::Fired(_) | Attempt::Cut(_) | Attempt::Failed(_) => {
+                    is_blocked[machine] = false
+                }
             }
         });
         for (machine, blockage) in blockages.iter_mut_enumerated() {
@@ -115,12 +120,12 @@ impl System<'_> {
                     blockage.heard.extend(input);
                     // A `+*` gives way even to a receive that it is too late for, until its guard changes.
                     let transition = &self.model.transitions[tried.transition];
-                    for (_, rival) in input
+                    for (id, _, other) in input
                         .into_iter()
-                        .flat_map(|id| rivals(self.model, transition, id))
+                        .flat_map(|id| higher_priority(self.model, transition, id))
                     {
-                        if !self.is_shut(state, rival) {
-                            self.each_guard_writer(rival, &mut |id| blockage.waits_for.push(id));
+                        if !self.is_shut(state, other) {
+                            self.each_guard_writer(id, &mut |id| blockage.waits_for.push(id));
                         }
                     }
                 }

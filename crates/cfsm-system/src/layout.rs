@@ -24,7 +24,7 @@ pub(crate) struct Layout {
 }
 
 #[derive(Clone, Copy)]
-enum Part {
+enum Slot {
     Queue(ChannelId),
     Control(MachineId),
     Variable(VariableId),
@@ -55,7 +55,7 @@ impl Layout {
         for &property in properties {
             if let PropertyKind::Order(monitor) = &model.properties[property].kind {
                 layout.monitors[property] = sized(monitor.table.len() as u64);
-                groups.push(vec![Part::Monitor(property)]);
+                groups.push(vec![Slot::Monitor(property)]);
             }
         }
         layout.spread(model, &groups);
@@ -67,8 +67,8 @@ impl Layout {
         words_for(self.bits)
     }
 
-    fn spread(&mut self, model: &Model, groups: &[Vec<Part>]) {
-        let size = |group: &Vec<Part>| group.iter().map(|&part| self.width(model, part)).sum();
+    fn spread(&mut self, model: &Model, groups: &[Vec<Slot>]) {
+        let size = |group: &Vec<Slot>| group.iter().map(|&part| self.width(model, part)).sum();
         let sizes: Vec<usize> = groups.iter().map(size).collect();
         let total: usize = sizes.iter().sum();
         let words = words_for(total);
@@ -85,12 +85,12 @@ impl Layout {
         }
     }
 
-    fn width(&self, model: &Model, part: Part) -> usize {
+    fn width(&self, model: &Model, part: Slot) -> usize {
         match part {
-            Part::Queue(id) => self.queues[id].slots().width + self.queues[id].length.width,
-            Part::Control(id) => self.controls[id].width,
-            Part::Variable(id) => self.whole_variable(model, id).width,
-            Part::Monitor(id) => self.monitors[id].width,
+            Slot::Queue(id) => self.queues[id].slots().width + self.queues[id].length.width,
+            Slot::Control(id) => self.controls[id].width,
+            Slot::Variable(id) => self.whole_variable(model, id).width,
+            Slot::Monitor(id) => self.monitors[id].width,
         }
     }
 
@@ -98,22 +98,22 @@ impl Layout {
         self.variables[variable].times(model.variables[variable].length.unwrap_or(1))
     }
 
-    fn place(&mut self, model: &Model, part: Part) {
+    fn place(&mut self, model: &Model, part: Slot) {
         let width = self.width(model, part);
         match part {
-            Part::Queue(id) => {
+            Slot::Queue(id) => {
                 self.queues[id].head.start = self.bits;
                 self.queues[id].length.start = self.queues[id].slots().end();
             }
-            Part::Control(_) if width == 0 => {}
-            Part::Control(id) => {
+            Slot::Control(_) if width == 0 => {}
+            Slot::Control(id) => {
                 if self.bits % 64 + width > 64 {
                     self.bits = self.bits.next_multiple_of(64);
                 }
                 self.controls[id].start = self.bits;
             }
-            Part::Variable(id) => self.variables[id].start = self.bits,
-            Part::Monitor(id) => self.monitors[id].start = self.bits,
+            Slot::Variable(id) => self.variables[id].start = self.bits,
+            Slot::Monitor(id) => self.monitors[id].start = self.bits,
         }
         self.bits += width;
     }
@@ -128,7 +128,7 @@ fn words_for(bits: usize) -> usize {
 }
 
 /// The parts of each machine, partners side by side, and then what belongs to none.
-fn groups(model: &Model) -> Vec<Vec<Part>> {
+fn groups(model: &Model) -> Vec<Vec<Slot>> {
     let ends = |id: ChannelId| {
         let channel = &model.channels[id];
         channel.receivers.iter().chain(&channel.senders).copied()
@@ -139,7 +139,7 @@ fn groups(model: &Model) -> Vec<Vec<Part>> {
         ends(channel).for_each(|machine| channels_of[machine].push(channel));
     }
 
-    let mut own: IndexVec<MachineId, Vec<Part>> = index_vec![Vec::new(); model.machines.len()];
+    let mut own: IndexVec<MachineId, Vec<Slot>> = index_vec![Vec::new(); model.machines.len()];
     let mut shared = Vec::new();
     let mut give = |owner: Option<MachineId>, part| match owner {
         Some(machine) => own[machine].push(part),
@@ -147,13 +147,13 @@ fn groups(model: &Model) -> Vec<Vec<Part>> {
     };
     for channel in model.channels.indices() {
         let quietest = ends(channel).min_by_key(|&machine| channels_of[machine].len());
-        give(quietest, Part::Queue(channel));
+        give(quietest, Slot::Queue(channel));
     }
     for machine in model.machines.indices() {
-        give(Some(machine), Part::Control(machine));
+        give(Some(machine), Slot::Control(machine));
     }
     for (id, variable) in model.variables.iter_enumerated() {
-        give(variable.owner, Part::Variable(id));
+        give(variable.owner, Slot::Variable(id));
     }
 
     let mut groups = Vec::new();

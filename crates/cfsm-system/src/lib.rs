@@ -1,20 +1,23 @@
 //! The meaning of a model: packed states, steps and defects.
 
-mod access;
 mod alphabet;
 mod bits;
 mod commute;
+mod cursor;
 mod defect;
+mod effects;
+mod finding;
 mod fire;
 mod footprint;
 mod frozen;
-mod intake;
+mod future;
 mod layout;
-mod outlook;
+mod observations;
+mod query;
 mod queue;
+mod receive;
 mod repack;
 mod run;
-mod sign;
 mod starvation;
 mod stubborn;
 mod system;
@@ -22,12 +25,14 @@ mod time;
 
 pub use alphabet::Code;
 pub use bits::Field;
-pub use defect::{Defect, Refusal, Sequel, Starved, Stuck};
+pub use cursor::{Bookmark, Cursor};
+pub use defect::{Defect, Refusal, Starved, Stuck};
+pub use finding::FindingKey;
 pub use fire::{Attempt, Firing, Move, Scratch, next_fates};
-pub use footprint::{Agenda, Footprints, Question, Shift};
-pub use intake::Intake;
+pub use footprint::{Footprints, MachineProbes, Probe, Shift};
+pub use observations::{Coverage, Observations, Rank};
+pub use query::Query;
+pub use receive::ReceiveCase;
 pub use run::{Change, Fate, Letter, Observed, Received, Run, Sent, Snapshot, Step};
-pub use sign::Sign;
-pub use starvation::Standstill;
 pub use system::System;
 pub use time::{Clocks, Moment, Time, Window, evaluate};

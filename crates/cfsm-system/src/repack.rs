@@ -1,36 +1,36 @@
-//! Carries states over to a wider layout, for those who follow one run and cannot start again.
+//! Packs a state again after the queues have been widened.
 
-use cfsm_model::{ChannelId, MonitorState};
+use cfsm_model::MonitorState;
 
 use crate::{Snapshot, System};
 
+/// A state in a form that outlasts a change of packing.
+pub(crate) type Unpacked = (Snapshot, Vec<MonitorState>);
+
 impl System<'_> {
-    /// Gives a cramped channel more slots, and packs `states` anew.
-    pub fn widen_keeping(&mut self, cramped: ChannelId, states: &mut [&mut Vec<u64>]) {
-        let unpacked: Vec<_> = (states.iter())
-            .map(|state| {
-                let monitors = self.properties.iter().map(|&id| self.monitor(state, id));
-                (self.unpack(state), Vec::from_iter(monitors))
-            })
-            .collect();
-        self.widen(|channel| if channel == cramped { u32::MAX } else { 0 });
-        for (state, (snapshot, monitors)) in states.iter_mut().zip(unpacked) {
-            **state = self.pack(&snapshot, &monitors);
-        }
+    pub(crate) fn unpack_whole(&self, state: &[u64]) -> Unpacked {
+        let monitors = self.properties.iter().map(|&id| self.monitor(state, id));
+        (self.unpack(state), monitors.collect())
     }
 
-    /// Packs a state of the same model and bound, widening the queues that it needs to. Monitors
-    /// are at their start.
-    pub fn adopt(&mut self, snapshot: &Snapshot) -> Vec<u64> {
-        for (id, letters) in snapshot.queues.iter_enumerated() {
-            while self.is_cramped(id) && letters.len() > self.layout.queues[id].room as usize {
-                self.widen_keeping(id, &mut []);
-            }
+    /// Widens the queues until they can hold a state. Returns whether that changed the packing.
+    pub fn make_room_for(&mut self, snapshot: &Snapshot) -> bool {
+        let length = |id: cfsm_model::ChannelId| snapshot.queues[id].len() as u32;
+        let lacks_room = |this: &Self| {
+            this.model
+                .channels
+                .indices()
+                .any(|id| this.needs_wider_slots(id) && length(id) > this.layout.queues[id].room)
+        };
+        let is_changed = lacks_room(self);
+        while lacks_room(self) {
+            self.widen(length);
         }
-        self.pack(snapshot, &[])
+        is_changed
     }
 
-    fn pack(&self, snapshot: &Snapshot, monitors: &[MonitorState]) -> Vec<u64> {
+    /// Packs a state that there is room for. Monitors that are not given are at their start.
+    pub fn pack(&self, snapshot: &Snapshot, monitors: &[MonitorState]) -> Vec<u64> {
         let (layout, mut state) = (&self.layout, vec![0; self.words()]);
         for (field, control) in layout.controls.iter().zip(&snapshot.states) {
             field.set(&mut state, control.raw());

@@ -105,13 +105,24 @@ pub struct Change {
     pub value: i64,
 }
 
-/// Steps from the initial state.
+/// Steps from the initial state, of machines unless other types are given.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct Run<S = Step, E = Snapshot> {
     /// The steps, in order.
-    pub steps: Vec<Step>,
-    /// The state after the last of them.
-    pub end: Snapshot,
+    pub steps: Vec<S>,
+    /// If it ends in a loop, the number of steps before that. Its end is also the state after those.
+    pub loop_start: Option<usize>,
+    /// The state after the last step.
+    pub end: E,
+}
+
+impl<S, E> Run<S, E> {
+    /// The steps of its loop.
+    pub fn cycle(&self) -> &[S] {
+        self.loop_start
+            .and_then(|stem| self.steps.get(stem..))
+            .unwrap_or_default()
+    }
 }
 
 impl Run {

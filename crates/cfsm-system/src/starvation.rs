@@ -3,21 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cfsm_graph::mix;
-use cfsm_model::{ChannelId, MachineId, Model};
+use cfsm_model::{ChannelId, Check, MachineId, Model};
 
 use crate::{Attempt, Defect, Scratch, Starved, System};
 
 /// The moves that are tried on a random run, to see who keeps moving.
 const SAMPLED_MOVES: usize = 20_000;
-
-/// A defect that one state shows, and that starves others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standstill {
-    /// [`Defect::Deadlock`].
-    Deadlock,
-    /// [`Defect::UnspecifiedReception`].
-    UnspecifiedReception,
-}
 
 impl Starved {
     /// The number of parties that can starve: the machines, then the channels.
@@ -54,11 +45,7 @@ impl System<'_> {
 
     /// The parties whose starving follows from a standstill of the state, of one of the `kinds`:
     /// those in it, and those that wait for them, directly or not.
-    pub fn consequences(
-        &self,
-        state: &[u64],
-        kinds: &[Standstill],
-    ) -> BTreeMap<Starved, Standstill> {
+    pub fn consequences(&self, state: &[u64], kinds: &[Check]) -> BTreeMap<Starved, Check> {
         let (mut found, model) = (BTreeMap::new(), self.model);
         let mut waiting = Vec::new();
         for defect in self.standstills(state) {
@@ -66,7 +53,7 @@ impl System<'_> {
                 waiting.extend(
                     stuck
                         .iter()
-                        .map(|one| (Starved::Machine(one.machine), Standstill::Deadlock)),
+                        .map(|one| (Starved::Machine(one.machine), Check::Deadlock)),
                 );
             } else if let Defect::UnspecifiedReception { channel, .. } = defect {
                 let receivers = model.channels[channel]
@@ -75,7 +62,7 @@ impl System<'_> {
                     .copied()
                     .map(Starved::Machine);
                 let parties = receivers.chain([Starved::Channel(channel)]);
-                waiting.extend(parties.map(|party| (party, Standstill::UnspecifiedReception)));
+                waiting.extend(parties.map(|party| (party, Check::UnspecifiedReception)));
             }
         }
         waiting.retain(|(_, kind)| kinds.contains(kind));

@@ -1,22 +1,20 @@
-//! Which other machines have to be explored together with a move.
+//! Stubborn sets, after Valmari: which other machines have to be explored together with a move.
 //!
 //! Take a set of machines that holds all that each of their moves needs. Then no run of the other
 //! machines can enable, disable or change one of those moves, or tell whether one has been taken.
-//! `docs/reduction.md` has the argument. Every answer here depends only on the move's view.
+//! `docs/reduction.md` has the argument. Every answer here depends only on the move's read_set.
 
-use cfsm_model::{Expr, MachineId, PropertyKind, Transition};
+use cfsm_model::{Expr, MachineId, PropertyKind, Read, Transition};
 
-use crate::access::{Place, expressions, monitors_of};
+use crate::effects::Place;
 use crate::{Attempt, Firing, Move, System};
 
 impl System<'_> {
-    fn each_source(&self, expr: &Expr, visit: &mut impl FnMut(MachineId)) {
+    fn each_source(&self, read: Read, visit: &mut impl FnMut(MachineId)) {
         // While a chosen move can fire, nobody can make the state quiescent.
-        Place::each_in(expr, |place| {
-            if place != Place::Quiescent {
-                self.accesses.each_writer(self.model, place, &mut *visit);
-            }
-        });
+        if let Some(place) = Place::of(read).filter(|&place| place != Place::Quiescent) {
+            self.dependence.each_writer(place, visit);
+        }
     }
 
     /// A false part of the guard that keeps it false, without a range error, while it stays so.
@@ -26,7 +24,9 @@ impl System<'_> {
         for part in &transition.guard {
             if !part.reads_message() && part.holds(&self.world(state)) == Ok(false) {
                 let mut is_own = true;
-                self.each_source(part, &mut |source| is_own &= source == transition.machine);
+                part.each_read(|read| {
+                    self.each_source(read, &mut |source| is_own &= source == transition.machine)
+                });
                 if is_own {
                     return Some(part);
                 }
@@ -49,7 +49,7 @@ impl System<'_> {
     ) {
         let transition = &self.model.transitions[tried.transition];
         if is_idle && let Some(part) = self.blocking_part(state, transition) {
-            return self.each_source(part, &mut visit);
+            return part.each_read(|read| self.each_source(read, &mut visit));
         }
         if let Some(input) = tried.input {
             let (channel, is_empty) = (&self.model.channels[input], self.length(state, input) == 0);
@@ -61,8 +61,8 @@ impl System<'_> {
             }
             channel.receivers.iter().copied().for_each(&mut visit);
         }
-        expressions(self.model, transition, tried.input)
-            .for_each(|expr| self.each_source(expr, &mut visit));
+        self.reads(tried)
+            .for_each(|read| self.each_source(read, &mut visit));
     }
 
     /// Shows `visit` what one outcome of a move needs besides.
@@ -74,11 +74,14 @@ impl System<'_> {
         mut visit: impl FnMut(MachineId),
     ) {
         let model = self.model;
-        let sends = model.transitions[tried.transition].sends.iter();
-        for channel in sends.map(|send| &model.channels[send.channel]) {
+        for channel in self.dependence.effects[tried.transition]
+            .outputs
+            .iter()
+            .map(|&id| &model.channels[id])
+        {
             let users = match attempt {
                 Attempt::Fired(_) => &channel.senders,
-                _ => &channel.receivers,
+                Attempt::Cut(_) | Attempt::Failed(_) | Attempt::Held => &channel.receivers,
             };
             users.iter().copied().for_each(&mut visit);
         }
@@ -91,27 +94,27 @@ impl System<'_> {
 
     /// Whoever could tell that the firing has happened, or write what it writes.
     fn each_affected(&self, state: &[u64], firing: &Firing, visit: &mut impl FnMut(MachineId)) {
-        let (model, accesses) = (self.model, &self.accesses);
+        let (model, dependence) = (self.model, &self.dependence);
         let transition = &model.transitions[firing.transition];
-        let assigned = accesses.assigned(firing.transition).iter().copied();
-        let monitors = monitors_of(model, &self.properties, transition).map(Place::Monitor);
-        for place in assigned.clone().map(Place::Variable).chain(monitors) {
-            accesses.each_writer(model, place, &mut *visit);
-        }
-        let variables =
-            assigned.filter(|&id| !self.values(state, id).eq(self.values(firing.target, id)));
-        let channels = transition
-            .sends
+        let effects = &dependence.effects[firing.transition];
+        effects
+            .writes()
+            .for_each(|place| dependence.each_writer(place, &mut *visit));
+        let variables = effects
+            .variables()
+            .filter(|&id| !self.values(state, id).eq(self.values(firing.target, id)));
+        let channels = effects
+            .outputs
             .iter()
-            .map(|send| send.channel)
+            .copied()
             .chain(firing.taken.map(|taken| taken.channel));
         let moves = transition.from != transition.to;
         let changed: Vec<_> = (variables.map(Place::Variable))
-            .chain(channels.map(Place::Length))
+            .chain(channels.map(Place::Queue))
             .chain(moves.then_some(Place::Control(transition.machine)))
             .collect();
         for &place in &changed {
-            accesses
+            dependence
                 .readers(place)
                 .iter()
                 .copied()
@@ -119,13 +122,12 @@ impl System<'_> {
         }
         let kinds = self.properties.iter().map(|&id| &model.properties[id].kind);
         for claim in kinds.flat_map(PropertyKind::watched) {
-            let mut is_visible = false;
-            claim.walk(&mut |part| {
-                let is_elsewhere = matches!(*part, Expr::At(_, at) if at != transition.from && at != transition.to);
-                is_visible |= !is_elsewhere && Place::of(part).is_some_and(|place| changed.contains(&place));
-            });
-            if is_visible {
-                self.each_source(claim, visit);
+            let is_changed = |read| {
+                let is_elsewhere = matches!(read, Read::Control(_, at) if at != transition.from && at != transition.to);
+                !is_elsewhere && Place::of(read).is_some_and(|place| changed.contains(&place))
+            };
+            if claim.reads(&is_changed) {
+                claim.each_read(|read| self.each_source(read, visit));
             }
         }
     }

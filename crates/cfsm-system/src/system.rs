@@ -1,16 +1,18 @@
 //! A model at one bound, with its states packed into words.
 
+use std::sync::Arc;
+
 use cfsm_model::{
     ChannelId, MachineId, Matcher, Model, MonitorState, PropertyId, RangeError, StateId, Valuation,
     VariableId,
 };
 use index_vec::IndexVec;
 
-use crate::access::Accesses;
 use crate::alphabet::Alphabet;
 use crate::bits::{Field, bits_for};
+use crate::effects::Dependence;
+use crate::future::FutureReceivesTable;
 use crate::layout::Layout;
-use crate::outlook::Outlooks;
 use crate::queue::Queue;
 use crate::{Code, Letter, Snapshot};
 
@@ -20,17 +22,17 @@ const FIRST_ROOM: u32 = 8;
 /// Gives a model its meaning. A state is a slice of [`System::words`] words, and two states are the
 /// same exactly when their words are.
 ///
-/// A queue may have fewer slots than the bound allows. Such a *cramped* channel cuts a step too
-/// early; whoever sees that calls [`System::widen`] and packs its states anew.
-#[derive(Debug)]
+/// A queue may have fewer slots than the bound allows, and then cuts a step too early. Whoever sees
+/// that calls [`System::widen`] and packs its states anew. A clone is cheap, and keeps its packing.
+#[derive(Clone, Debug)]
 pub struct System<'m> {
     pub(crate) model: &'m Model,
     bound: u32,
-    pub(crate) properties: Vec<PropertyId>,
-    pub(crate) alphabets: IndexVec<ChannelId, Alphabet<'m>>,
-    pub(crate) layout: Layout,
-    pub(crate) accesses: Accesses,
-    pub(crate) outlooks: Outlooks,
+    pub(crate) properties: Arc<[PropertyId]>,
+    pub(crate) alphabets: Arc<IndexVec<ChannelId, Alphabet<'m>>>,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) dependence: Arc<Dependence<'m>>,
+    pub(crate) futures: Arc<FutureReceivesTable>,
 }
 
 impl<'m> System<'m> {
@@ -46,21 +48,21 @@ impl<'m> System<'m> {
         Self {
             model,
             bound,
-            properties: properties.to_vec(),
-            layout: Layout::new(model, queues.collect(), properties),
-            alphabets,
-            accesses: Accesses::new(model, properties),
-            outlooks: Outlooks::new(model),
+            properties: properties.into(),
+            layout: Layout::new(model, queues.collect(), properties).into(),
+            alphabets: alphabets.into(),
+            dependence: Dependence::new(model, properties).into(),
+            futures: FutureReceivesTable::new(model).into(),
         }
     }
 
-    /// The same, with no cramped channel. Its states are as wide as the bound makes them.
+    /// The same, with all the slots that a channel can need. Its states are as wide as the bound makes them.
     pub fn roomy(model: &'m Model, bound: u32, properties: &[PropertyId]) -> Self {
         let mut system = Self::new(model, bound, properties);
         while model
             .channels
             .indices()
-            .any(|channel| system.is_cramped(channel))
+            .any(|channel| system.needs_wider_slots(channel))
         {
             system.widen(|_| u32::MAX);
         }
@@ -97,7 +99,7 @@ impl<'m> System<'m> {
     }
 
     /// Whether the channel has fewer slots than its capacity or the bound allows.
-    pub fn is_cramped(&self, channel: ChannelId) -> bool {
+    pub fn needs_wider_slots(&self, channel: ChannelId) -> bool {
         self.layout.queues[channel].room < self.limit(channel)
     }
 
@@ -107,7 +109,7 @@ impl<'m> System<'m> {
     pub fn widen(&mut self, peak: impl Fn(ChannelId) -> u32) {
         let queues = self.layout.queues.iter_enumerated().map(|(channel, old)| {
             let growth = match old.head.width {
-                _ if peak(channel).saturating_add(self.accesses.bursts[channel])
+                _ if peak(channel).saturating_add(self.dependence.bursts[channel])
                     <= old.room / 2 + 1 =>
                 {
                     1
@@ -118,7 +120,7 @@ impl<'m> System<'m> {
             let room = old.room.saturating_mul(growth).min(self.limit(channel));
             queue(room, old.head.width, old.is_sorted)
         });
-        self.layout = Layout::new(self.model, queues.collect(), &self.properties);
+        self.layout = Layout::new(self.model, queues.collect(), &self.properties).into();
     }
 
     /// The state in which every run starts.
@@ -200,7 +202,7 @@ impl<'m> System<'m> {
 
     /// The state in the model's own terms.
     pub fn unpack(&self, state: &[u64]) -> Snapshot {
-        let queues = self.layout.queues.iter().zip(&self.alphabets);
+        let queues = self.layout.queues.iter().zip(self.alphabets.iter());
         Snapshot {
             clocks: None,
             states: (self.model.machines.indices())

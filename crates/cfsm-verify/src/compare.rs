@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use cfsm_graph::{Budget, Limit, Limits, Phase, Progress, Stop};
-use cfsm_logic::compare::{Distinction, Likeness, Relation};
+use cfsm_logic::compare::{Distinction, Likeness};
 use cfsm_model::hml::Formula;
 
-use crate::behaviour::{Alphabet, Behaviour};
-use crate::{Doubt, Extent, Subject, Verdict};
+use crate::behaviour::{Behaviour, Observable, SharedActions};
+use crate::{Doubt, Statistics, Verdict};
+
+pub use cfsm_logic::compare::Relation;
 
 /// The result of comparing two systems.
 #[derive(Clone, Debug)]
@@ -23,7 +25,7 @@ pub struct Comparison {
     /// The limit that ended it.
     pub limit: Option<Limit>,
     /// How much of each system was searched.
-    pub extents: [Extent; 2],
+    pub searches: [Statistics; 2],
     /// How the searched graphs differ. It holds of the systems only if the verdict is `Violated`.
     pub difference: Option<Difference>,
     /// For each system, the actions that only it was seen to do.
@@ -45,7 +47,8 @@ pub struct Difference {
 
 /// Decides a relation. The limit on states is for each system, and the others are for the whole.
 pub fn compare(
-    subjects: [Subject; 2],
+    subjects: [&dyn Observable; 2],
+    bound: u32,
     relation: Relation,
     is_weak: bool,
     limits: &Limits,
@@ -57,23 +60,32 @@ pub fn compare(
         verdict: Verdict::Unknown(Doubt::Stopped),
         stopped: None,
         limit: None,
-        extents: Default::default(),
+        searches: Default::default(),
         difference: None,
         unshared: Default::default(),
         blurred: Vec::new(),
     };
-    let ended = comparison.decide(subjects, &Budget::new(limits, progress));
-    let [first, second] = comparison.extents.map(|extent| extent.stopped);
+    let ended = comparison.decide(subjects, bound, &Budget::new(limits, progress));
+    let [first, second] = comparison.searches.each_ref().map(|search| search.stopped);
     comparison.stopped = ended.err().or(first).or(second);
     comparison.limit = comparison.stopped.and_then(|stop| limits.behind(stop));
     comparison
 }
 
 impl Comparison {
-    fn decide<'b>(&mut self, subjects: [Subject; 2], budget: &'b Budget<'b>) -> Result<(), Stop> {
-        let mut search = |at: usize| Behaviour::search(subjects[at], &mut self.extents[at], budget);
+    fn decide<'b>(
+        &mut self,
+        subjects: [&'b dyn Observable; 2],
+        bound: u32,
+        budget: &'b Budget<'b>,
+    ) -> Result<(), Stop> {
+        let mut search = |at: usize| {
+            let behaviour;
+            (self.searches[at], behaviour) = subjects[at].behaviour(bound, budget);
+            behaviour
+        };
         let systems = [search(0)?, search(1)?];
-        let alphabet = Alphabet::new(&systems);
+        let alphabet = SharedActions::new(&systems);
         let names = systems.each_ref().map(Behaviour::names);
         self.unshared = [0, 1].map(|at| names[at].difference(&names[1 - at]).cloned().collect());
         let blurred: BTreeSet<_> = systems.iter().flat_map(|it| alphabet.blurred(it)).collect();
@@ -88,14 +100,13 @@ impl Comparison {
             formula: found.formula(is_weak, |action| alphabet.name(action)),
             trace: (found.trace()).map(|all| all.into_iter().map(|it| alphabet.name(it)).collect()),
         };
-        let [first, second] = self.extents.map(|extent| extent.gap);
+        let [first, second] = self.searches.each_ref().map(|search| search.gap);
         (self.verdict, self.difference) = match likeness {
             // More steps of the second system can only help it to match the first.
-            Likeness::Alike => match first.max(second.filter(|_| relation.is_symmetric())) {
-                None => (Verdict::Proved, None),
-                Some(Doubt::Bound) => (Verdict::Bounded, None),
-                Some(doubt) => (Verdict::Unknown(doubt), None),
-            },
+            Likeness::Alike => (
+                Verdict::passed(first.max(second.filter(|_| relation.is_symmetric()))),
+                None,
+            ),
             Likeness::Different(found) => (Verdict::Violated, Some(named(found))),
             Likeness::Doubtful(found) => {
                 let doubt = first.max(second).unwrap_or(Doubt::Stopped);

@@ -1,11 +1,14 @@
 //! The start of the state graph, unpacked, for those who draw it.
 
-use std::collections::HashMap;
-
-use cfsm_model::{ChannelId, Model, PropertyKind};
+use cfsm_graph::{Budget, Node, Stop};
+use cfsm_model::{Check, Model, PropertyKind};
 use cfsm_system::{Attempt, Snapshot, Step, System};
 
-use crate::{Check, Node, Options, VerifyError};
+use crate::engine::state_graph;
+use crate::error::VerifyError;
+use crate::options::Options;
+use crate::select::select;
+use crate::subject::Subject;
 
 /// The states that are nearest the initial one.
 #[derive(Clone, Debug)]
@@ -38,59 +41,63 @@ impl Excerpt {
     }
 }
 
-/// Up to `most` states of a model. Of the options, only the bound and the checks matter.
-pub fn excerpt(model: &Model, options: &Options, most: usize) -> Result<Excerpt, VerifyError> {
-    let (bound, checks) = (options.first_bound(), options.checks.resolve(model)?.checks);
-    if model.is_timed() {
-        return Err(VerifyError::NotWithClocks("--view states".to_owned()));
-    }
+/// Up to `most` states of a model, unless a limit stops the search. Of the options, only the bound
+/// and the checks matter.
+pub fn excerpt(
+    model: &Model,
+    options: &Options,
+    most: u64,
+    budget: &Budget,
+) -> Result<Result<Excerpt, Stop>, VerifyError> {
+    let (bound, checks) = (
+        options.first_bound(),
+        select(&options.checks, model)?.checks,
+    );
+    model.ensure_graph("--view states")?;
     // The monitors of orders would multiply the states.
-    let invariants = model.properties.indices().filter(|&id| {
+    let is_watched = |&id: &cfsm_model::PropertyId| {
         matches!(model.properties[id].kind, PropertyKind::Invariant(_))
             && checks.contains(&Check::Property(id))
-    });
-    let mut system = System::new(model, bound, &invariants.collect::<Vec<_>>());
-    loop {
-        match nearest(&system, &checks, most) {
-            Ok(states) => return Ok(Excerpt { bound, states }),
-            Err(cramped) => system.widen_keeping(cramped, &mut []),
-        }
-    }
-}
-
-/// Fails with a channel that needs more slots.
-fn nearest(system: &System, checks: &[Check], most: usize) -> Result<Vec<ExcerptState>, ChannelId> {
-    let mut packed = vec![system.initial()];
-    let mut nodes = HashMap::from([(system.initial(), Node::new(0))]);
-    let mut states = Vec::new();
-    while let Some(state) = packed.get(states.len()).cloned() {
-        let (mut steps, mut left_out, mut cuts) = (Vec::new(), 0, Vec::new());
-        system.attempt_all(&state, |_, attempt| match attempt {
-            Attempt::Fired(firing) => {
-                if packed.len() < most && !nodes.contains_key(firing.target) {
-                    nodes.insert(firing.target.to_vec(), Node::new(packed.len()));
-                    packed.push(firing.target.to_vec());
-                }
-                match nodes.get(firing.target) {
-                    Some(&target) => steps.push((system.describe(&state, &firing), target)),
-                    None => left_out += 1,
-                }
+    };
+    let system = System::new(
+        model,
+        bound,
+        &Vec::from_iter(model.properties.indices().filter(is_watched)),
+    );
+    Ok(state_graph(system, most, budget).1.map(|found| {
+        let describe = |node| {
+            let (system, state, mut fired) = (&found.system, found.state(node), 0);
+            system.attempt_all(state, |_, attempt| {
+                fired += usize::from(matches!(attempt, Attempt::Fired(_)))
+            });
+            let shown = Vec::from_iter(
+                system
+                    .defects(state, state)
+                    .iter()
+                    .map(|defect| defect.check()),
+            );
+            let steps = Vec::from_iter(
+                found
+                    .graph
+                    .edges(node)
+                    .iter()
+                    .map(|edge| (found.steps[edge.label].clone(), edge.target)),
+            );
+            ExcerptState {
+                snapshot: system.unpack(state),
+                left_out: fired - steps.len(),
+                steps,
+                is_cut: shown.contains(&Check::Overflow),
+                violates: checks
+                    .iter()
+                    .copied()
+                    .filter(|check| shown.contains(check))
+                    .collect(),
             }
-            Attempt::Cut(channel) => cuts.push(channel),
-            Attempt::Failed(_) | Attempt::Held => {}
-        });
-        if let Some(&cramped) = cuts.iter().find(|&&channel| system.is_cramped(channel)) {
-            return Err(cramped);
+        };
+        Excerpt {
+            bound,
+            states: found.graph.nodes().map(describe).collect(),
         }
-        let defects = system.defects(&state, &state);
-        let is_violated = |check: &Check| defects.iter().any(|it| Check::violated_by(it) == *check);
-        states.push(ExcerptState {
-            snapshot: system.unpack(&state),
-            steps,
-            left_out,
-            is_cut: !cuts.is_empty(),
-            violates: checks.iter().copied().filter(is_violated).collect(),
-        });
-    }
-    Ok(states)
+    }))
 }

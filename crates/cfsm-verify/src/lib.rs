@@ -17,47 +17,34 @@
 //! [`Report::outcomes`] has each check's verdict and counterexamples. The crate `cfsm-report` turns a
 //! report into text, JSON or a page.
 
-mod behaviour;
-pub mod ccs;
-mod compare;
-mod coverage;
-mod evidence;
-mod excerpt;
-mod graph;
-mod liveness;
-mod lookahead;
+pub mod behaviour;
+pub mod compare;
+mod confirm;
+mod engine;
+mod error;
+pub mod excerpt;
+mod fairness;
+mod judge;
+mod machines;
 mod options;
+pub mod process;
+pub mod project;
 mod report;
+mod schedule;
 mod select;
-mod shorten;
-mod strategy;
-mod temporal;
-mod timed;
+mod subject;
 pub mod trace;
-mod unbounded;
+mod verdict;
 mod verify;
 mod walk;
 
-pub use behaviour::{Extent, Service, Subject, with_service};
-pub use cfsm_explore::StateGraph;
-pub use cfsm_graph::{
-    Budget, Edge, Graph, Label, Limit, Limits, MemorySource, Node, Phase, Progress, Reading, Stop,
-    Tuning, spare_threads,
-};
-pub use cfsm_logic::compare::Relation;
-pub use cfsm_model::{Model, Overrides, Rejected, Source, load};
-pub use cfsm_symbolic::Reached;
-pub use cfsm_system::{
-    Attempt, Change, Clocks, Defect, Fate, Intake, Letter, Moment, Observed, Received, Refusal,
-    Run, Sent, Sequel, Snapshot, Starved, Step, Stuck, System, Time, next_fates,
-};
-pub use compare::{Comparison, Difference, compare};
-pub use excerpt::{Excerpt, ExcerptState, excerpt};
-pub use graph::with_graph;
-pub use options::{Check, Options, Reduction, Selection};
-pub use report::{
-    ChannelUse, Constraint, Counterexample, Doubt, Method, NeverEntered, Outcome, Report, Setback,
-    Sufficiency, Verdict, VerifyError,
-};
+pub use cfsm_graph::{Limits, Progress, Stop};
+pub use cfsm_model::{Check, Model, Overrides, Rejected, Source, load};
+pub use cfsm_system::{Defect, Run, Snapshot, Step};
+pub use error::VerifyError;
+pub use options::{Options, Reduction, Selection};
+pub use report::{ChannelUse, Counterexample, Outcome, Report, SearchKind, Statistics};
+pub use subject::{Choice, RunOf, Simulator, Subject};
+pub use verdict::{Constraint, Doubt, GiveUpReason, Method, NeverEntered, Sufficiency, Verdict};
 pub use verify::verify;
 pub use walk::{Route, Walk};

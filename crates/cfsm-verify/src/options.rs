@@ -3,7 +3,9 @@
 use std::num::NonZeroU32;
 
 use cfsm_graph::Limits;
-use cfsm_model::{Model, PropertyId};
+use cfsm_model::{Logic, closest};
+
+use crate::VerifyError;
 
 /// The settings of one check of one model.
 #[derive(Clone, Debug)]
@@ -70,42 +72,32 @@ pub struct Selection {
     pub skip: Vec<String>,
 }
 
-/// A question about a model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Check {
-    /// Can machines come to wait only for machines that have stopped?
-    Deadlock,
-    /// Can a message arrive that is never received?
-    UnspecifiedReception,
-    /// Is some state never entered?
-    NonExecutable,
-    /// Can a value leave its range?
-    Range,
-    /// Can time come to a stop?
-    Timelock,
-    /// Does the bound cut a step?
-    Overflow,
-    /// Can the protocol run for ever with no action?
-    Livelock,
-    /// Can a machine or a channel be left behind for ever?
-    Starvation,
-    /// Does one of the model's own properties hold?
-    Property(PropertyId),
-}
+impl Selection {
+    /// Refuses a name that is none of the `known` checks.
+    pub(crate) fn vet(&self, known: &[&str]) -> Result<(), VerifyError> {
+        let mut given = (self.only.iter().filter(|name| *name != "all")).chain(&self.skip);
+        given
+            .find(|name| !known.contains(&name.as_str()))
+            .map_or(Ok(()), |name| {
+                Err(VerifyError::UnknownCheck {
+                    name: name.clone(),
+                    closest: closest(name, known.iter().copied()).map(String::from),
+                    known: known.iter().copied().map(String::from).collect(),
+                })
+            })
+    }
 
-impl Check {
-    /// Its name on the command line and in reports.
-    pub fn name(self, model: &Model) -> &str {
-        match self {
-            Self::Deadlock => "deadlock",
-            Self::UnspecifiedReception => "unspecified-reception",
-            Self::NonExecutable => "non-executable",
-            Self::Range => "range",
-            Self::Timelock => "timelock",
-            Self::Overflow => "overflow",
-            Self::Livelock => "livelock",
-            Self::Starvation => "starvation",
-            Self::Property(property) => &model.properties[property].name,
-        }
+    /// Whether a check is asked for by its name, or by `all`.
+    pub(crate) fn names(&self, name: &str) -> bool {
+        self.only
+            .iter()
+            .any(|given| given == name || given == "all")
+    }
+
+    /// Whether a check is to run. A formula from outside the model is, whatever else is chosen.
+    pub(crate) fn wants(&self, name: &str, is_default: bool, logic: &Logic) -> bool {
+        let is_chosen =
+            self.names(name) || self.only.is_empty() && is_default || logic.formula(name).is_some();
+        is_chosen && !self.skip.iter().any(|given| given == name)
     }
 }

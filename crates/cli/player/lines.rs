@@ -100,7 +100,7 @@ fn obey(player: &mut Player, line: &str) -> Result<Then, Refusal> {
         "b" | "back" | "u" | "undo" => player.back(count()?)?,
         "g" | "goto" => player.go_to(parse_number(rest)?),
         "e" | "end" => player.go_to_end(),
-        "r" | "random" => _ = player.roam(count()?)?,
+        "r" | "random" => _ = player.random_walk(count()?)?,
         "t" | "trace" => player.rejoin()?,
         "p" | "play" => return Ok(Then::Play),
         "a" | "auto" => return Ok(Then::Auto(parse_count(rest, USUAL_BATCH)?)),
@@ -128,7 +128,7 @@ fn obey(player: &mut Player, line: &str) -> Result<Then, Refusal> {
 /// Plays to the end of the run or, from its end, once round its loop.
 fn play(player: &mut Player) -> io::Result<()> {
     while player.forward(1).is_ok() {
-        let place = player.stage.place();
+        let place = player.session.playhead();
         if place.at == place.length {
             break;
         }
@@ -142,7 +142,7 @@ fn play(player: &mut Player) -> io::Result<()> {
 fn auto(player: &mut Player, batch: NonZeroUsize) -> io::Result<Option<Then>> {
     for _ in 0..batch.get() {
         std::thread::sleep(player.delay);
-        match player.roam(1) {
+        match player.random_walk(1) {
             Ok(Standing::Running) => console::out(&state(player))?,
             Ok(_) => return console::out(&state(player)).map(|()| None),
             Err(why) => return console::out(&format!("{why}\n")).map(|()| None),
@@ -161,22 +161,22 @@ fn auto(player: &mut Player, batch: NonZeroUsize) -> io::Result<Option<Then>> {
 
 /// The place, and the step that led to it.
 pub(super) fn step_line(player: &mut Player) -> String {
-    let step = player.stage.last_step();
+    let step = player.session.last_step();
     let step = step.as_deref().unwrap_or("the start");
     format!("[{}] {step}\n", player.whereabouts())
 }
 
 fn state(player: &mut Player) -> String {
     let views = [View::Parties, View::Messages, View::Source, View::Outcome];
-    let choices = player.stage.choices().panel().text();
+    let choices = player.session.choices().panel().text();
     format!("\n{}{}{choices}", step_line(player), panels(player, &views))
 }
 
 /// The last `steps` before the cursor.
 pub(super) fn history(player: &mut Player, steps: usize) -> String {
-    let at = player.stage.place().at;
+    let at = player.session.playhead().at;
     let width = console::out_width().saturating_sub(2);
-    let mut panel = player.stage.chart(at.saturating_sub(steps)..at, width);
+    let mut panel = player.session.chart(at.saturating_sub(steps)..at, width);
     if at > steps {
         panel.title += &format!(": the last {}", counted(steps, "step"));
     }
@@ -186,7 +186,7 @@ pub(super) fn history(player: &mut Player, steps: usize) -> String {
 pub(super) fn panels(player: &mut Player, views: &[View]) -> String {
     let width = console::out_width().saturating_sub(2);
     let texts = views.iter().filter_map(|&view| {
-        let mut panel = player.stage.panel(view, width)?;
+        let mut panel = player.session.panel(view, width)?;
         if view == View::Source {
             panel.lines = panel.lines.get(panel.focus.clone())?.to_vec();
         }

@@ -1,4 +1,4 @@
-//! Steps through a [`Stage`], on a full screen or line by line. It knows nothing of machines.
+//! Steps through a [`Session`], on a full screen or line by line. It knows nothing of machines.
 
 mod lines;
 mod screen;
@@ -10,7 +10,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cfsm_report::{Place, Stage, Standing, counted, grouped};
+use cfsm_report::{Playhead, Session, Standing, counted, grouped};
 
 use crate::trace_file;
 
@@ -36,9 +36,9 @@ pub(crate) enum Mode {
     Simulate { seed: u64 },
 }
 
-/// What the screen and the line mode both do to a stage.
+/// What the screen and the line mode both do to a session.
 pub(crate) struct Player<'a> {
-    pub(crate) stage: &'a mut dyn Stage,
+    pub(crate) session: &'a mut dyn Session,
     /// Whether any state so far had a defect, even one that was then undone.
     pub(crate) has_met_defect: bool,
     mode: Mode,
@@ -57,7 +57,7 @@ type Refusal = String;
 
 impl<'a> Player<'a> {
     pub(crate) fn new(
-        stage: &'a mut dyn Stage,
+        session: &'a mut dyn Session,
         mode: Mode,
         args: &'a PlayerArgs,
         path: &'a Path,
@@ -68,8 +68,8 @@ impl<'a> Player<'a> {
             Duration::ZERO
         };
         Self {
-            has_met_defect: stage.standing() == Standing::Defective,
-            stage,
+            has_met_defect: session.standing() == Standing::Defective,
+            session,
             mode,
             args,
             path,
@@ -90,16 +90,16 @@ impl<'a> Player<'a> {
 
     fn title(&self) -> String {
         match self.mode {
-            Mode::Replay => self.stage.title(),
-            Mode::Simulate { seed } => format!("{}, seed {seed}", self.stage.title()),
+            Mode::Replay => self.session.title(),
+            Mode::Simulate { seed } => format!("{}, seed {seed}", self.session.title()),
         }
     }
 
     /// `step 3 of 7`, and what else there is to say of the place.
     fn whereabouts(&self) -> String {
-        let Place {
+        let Playhead {
             at, length, fork, ..
-        } = self.stage.place();
+        } = self.session.playhead();
         let mut text = format!("step {}", grouped(at as u64));
         if self.mode == Mode::Replay || at < length {
             text += &format!(" of {}", grouped(length as u64));
@@ -115,16 +115,16 @@ impl<'a> Player<'a> {
 
     /// The steps from the start to the cursor, with every lap counted.
     fn distance(&self) -> usize {
-        let place = self.stage.place();
+        let place = self.session.playhead();
         let period = place.loop_start.map_or(0, |start| place.length - start);
         place.at.saturating_add(self.laps.saturating_mul(period))
     }
 
     /// Goes to a [`distance`](Self::distance). Past the end it goes round the loop, if there is one.
     fn go_to(&mut self, distance: usize) {
-        let Place {
+        let Playhead {
             length, loop_start, ..
-        } = self.stage.place();
+        } = self.session.playhead();
         let (at, laps) = match loop_start {
             Some(start) if distance > length => {
                 let (past, period) = (distance - start - 1, length - start);
@@ -133,15 +133,15 @@ impl<'a> Player<'a> {
             _ => (distance, 0),
         };
         self.laps = laps;
-        self.stage.seek(at);
+        self.session.seek(at);
     }
 
     fn go_to_end(&mut self) {
-        self.go_to(self.stage.place().length);
+        self.go_to(self.session.playhead().length);
     }
 
     fn can_go_forward(&self) -> bool {
-        let place = self.stage.place();
+        let place = self.session.playhead();
         place.at < place.length || place.loop_start.is_some()
     }
 
@@ -163,8 +163,8 @@ impl<'a> Player<'a> {
 
     /// Takes the possible step with this number, counted from 1.
     fn take(&mut self, number: usize) -> Result<(), Refusal> {
-        if number == 0 || !self.stage.take(number - 1) {
-            return Err(match self.stage.choices().steps.len() {
+        if number == 0 || !self.session.take(number - 1) {
+            return Err(match self.session.choices().steps.len() {
                 0 => "no step is possible here".to_owned(),
                 count => format!("there is no choice {number}; they go from 1 to {count}"),
             });
@@ -175,32 +175,32 @@ impl<'a> Player<'a> {
     }
 
     /// Takes up to `steps` random steps, and says how things stand after them.
-    fn roam(&mut self, steps: usize) -> Result<Standing, Refusal> {
-        let before = self.stage.place().at;
+    fn random_walk(&mut self, steps: usize) -> Result<Standing, Refusal> {
+        let before = self.session.playhead().at;
         // A run that asks nothing would have stopped here.
-        self.is_steered |= self.stage.standing() == Standing::Defective;
-        self.stage.roam(steps);
-        match self.stage.place().at == before {
+        self.is_steered |= self.session.standing() == Standing::Defective;
+        self.session.random_walk(steps);
+        match self.session.playhead().at == before {
             true => Err("no step is possible here".to_owned()),
             false => Ok(self.arrive()),
         }
     }
 
     fn arrive(&mut self) -> Standing {
-        if self.stage.place().loop_start.is_none() {
+        if self.session.playhead().loop_start.is_none() {
             self.laps = 0;
         }
-        let standing = self.stage.standing();
+        let standing = self.session.standing();
         self.has_met_defect |= standing == Standing::Defective;
         standing
     }
 
     fn rejoin(&mut self) -> Result<(), Refusal> {
-        match (self.mode, self.stage.place().fork) {
+        match (self.mode, self.session.playhead().fork) {
             (Mode::Simulate { .. }, _) => Err("a simulation has no trace to return to".to_owned()),
             (_, None) => Err("the run has not left the trace".to_owned()),
             (_, Some(_)) => {
-                self.stage.rejoin();
+                self.session.rejoin();
                 Ok(())
             }
         }
@@ -209,7 +209,7 @@ impl<'a> Player<'a> {
     /// Saves the run up to the cursor, and says so.
     pub(crate) fn save(&mut self, path: &Path) -> Result<String, Refusal> {
         let refuse = |why| format!("cannot save {}: {why}", path.display());
-        let trace = self.stage.trace().map_err(refuse)?;
+        let trace = self.session.trace().map_err(refuse)?;
         trace_file::write(path, &trace).map_err(|error| refuse(error.to_string()))?;
         let steps = counted(trace.steps.len(), "step");
         Ok(format!("saved {steps} as {}", path.display()))

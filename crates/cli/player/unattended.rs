@@ -27,12 +27,12 @@ impl Player<'_> {
         console::out(&format!("{}\n", self.title()))?;
         let delay = self.args.delay.unwrap_or(Duration::ZERO);
         let stretch = if delay.is_zero() { STRETCH } else { 1 };
-        let mut standing = self.stage.standing();
-        while let left @ 1.. = steps - self.stage.place().at
+        let mut standing = self.session.standing();
+        while let left @ 1.. = steps - self.session.playhead().at
             && standing == Standing::Running
             && !interrupt.load(Ordering::Relaxed)
         {
-            let Ok(next) = self.roam(left.min(stretch)) else {
+            let Ok(next) = self.random_walk(left.min(stretch)) else {
                 break;
             };
             standing = next;
@@ -51,9 +51,9 @@ impl Player<'_> {
 
     /// Says how a simulation ended, and what it did not visit.
     pub(crate) fn summarize(&mut self) -> io::Result<()> {
-        let steps = self.stage.place().at;
+        let steps = self.session.playhead().at;
         let mut text = format!("\nThe run took {}", counted(steps, "step"));
-        text += match (self.stage.standing(), self.has_met_defect) {
+        text += match (self.session.standing(), self.has_met_defect) {
             (Standing::Defective, _) => " and ended in a defect.\n",
             (_, true) => ". It met a defect on the way, or in steps that were undone.\n",
             (_, false) => " and met no defect.\n",
@@ -65,7 +65,7 @@ impl Player<'_> {
             };
         }
         text += &lines::panels(self, &[View::Outcome]);
-        if self.stage.standing() == Standing::Defective {
+        if self.session.standing() == Standing::Defective {
             text += &lines::panels(self, &[View::Source]);
         }
         text += &lines::panels(self, &[View::Coverage]);

@@ -3,13 +3,13 @@
 //! Any set that holds all that its members need will do. The lightest is taken, and weights favour
 //! few steps and short queues, so that messages are read before more are sent.
 
-use super::memo::Answer;
+use super::memo::MemoEntry;
 use crate::words::ANY;
 
 /// Outweighs any set without a cut step, since a search that never chooses one is a proof.
 pub(super) const CUT_WEIGHT: u64 = 1 << 24;
 
-/// What the lanes of each machine said about the present state. Machines are bits, from 0.
+/// What the groups of each machine said about the present state. Machines are bits, from 0.
 #[derive(Debug)]
 pub(super) struct Chooser<const W: usize> {
     words: usize,
@@ -77,16 +77,16 @@ impl<const W: usize> Chooser<W> {
         self.able[..words].fill(0);
     }
 
-    /// Adds a lane's answer and its note: a weight, then the machines that it needs.
+    /// Adds a group's answer and its note: a weight, then the machines that it needs.
     #[inline(always)]
-    pub(super) fn add(&mut self, machine: usize, answer: Answer, note: &[u64]) {
+    pub(super) fn add(&mut self, machine: usize, answer: MemoEntry, note: &[u64]) {
         let words = self.words();
         self.weights[machine] += note[0];
         for word in 0..words {
             self.needs[machine * words + word] |= note[1 + word];
         }
         self.stepping[machine / 64] |= u64::from(answer.count() > 0) << (machine % 64);
-        self.able[machine / 64] |= u64::from(answer.has(Answer::ABLE)) << (machine % 64);
+        self.able[machine / 64] |= u64::from(answer.has(MemoEntry::ABLE)) << (machine % 64);
     }
 
     /// Chooses among the machines that are not `resting`: all of them unless `may_reduce`.

@@ -1,31 +1,33 @@
-//! One lane's remembered answers, by view.
+//! One group's remembered answers, by read_set.
 
-use super::plan::Lane;
-use super::rows::{RowId, Rows};
+use std::sync::Arc;
+
+use super::partition::TransitionGroup;
+use super::rows::{RowStart, Rows};
 use super::sleep::Sleep;
 use crate::words::{ANY, width};
 
-/// A lane's rows for one view, and what else it found there.
+/// A group's rows for one read_set, and what else it found there.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Answer(pub(super) u64);
+pub(super) struct MemoEntry(pub(super) u64);
 
-impl Answer {
+impl MemoEntry {
     pub(super) const MOST_ROWS: usize = (1 << 28) - 1;
     /// A step is cut or has a range error.
     pub(super) const OPEN: u64 = 1 << 60;
     /// It would be a defect if the machine were frozen.
-    pub(super) const UNEASY: u64 = 1 << 61;
+    pub(super) const DEFECT_IF_FROZEN: u64 = 1 << 61;
     /// A transition can fire.
     pub(super) const ABLE: u64 = 1 << 62;
     const PRESENT: u64 = 1 << 63;
 
-    pub(super) fn new(first: RowId, count: usize, flags: u64) -> Self {
+    pub(super) fn new(first: RowStart, count: usize, flags: u64) -> Self {
         Self(u64::from(first) | (count as u64) << 32 | flags | Self::PRESENT)
     }
 
     #[inline(always)]
-    pub(super) fn first(self) -> RowId {
-        self.0 as RowId
+    pub(super) fn first(self) -> RowStart {
+        self.0 as RowStart
     }
 
     #[inline(always)]
@@ -39,11 +41,11 @@ impl Answer {
     }
 }
 
-/// An open-addressed table. An entry is a view, an [`Answer`] and a set of awaited machines.
+/// An open-addressed table. An entry is a read_set, an [`MemoEntry`] and a set of awaited machines.
 #[derive(Debug)]
-pub(super) struct Memo<'p, const W: usize> {
-    pub(super) lane: &'p Lane,
-    masks: &'p [u64],
+pub(super) struct Memo<const W: usize> {
+    pub(super) group: Arc<TransitionGroup>,
+    masks: Arc<[u64]>,
     control_word: usize,
     control_shift: u32,
     control_mask: u64,
@@ -58,20 +60,20 @@ pub(super) struct Memo<'p, const W: usize> {
 
 const FIRST_SLOTS: usize = 8;
 
-impl<'p, const W: usize> Memo<'p, W> {
-    pub(super) fn new(lane: &'p Lane, machines: usize, set_words: usize) -> Self {
+impl<const W: usize> Memo<W> {
+    pub(super) fn new(group: &Arc<TransitionGroup>, machines: usize, set_words: usize) -> Self {
         let mut memo = Self {
-            lane,
-            masks: &lane.masks,
-            control_word: lane.control.start / 64,
-            control_shift: (lane.control.start % 64) as u32,
-            control_mask: (1 << lane.control.width) - 1,
+            group: Arc::clone(group),
+            masks: Arc::clone(&group.masks),
+            control_word: group.control.start / 64,
+            control_shift: (group.control.start % 64) as u32,
+            control_mask: (1 << group.control.width) - 1,
             entries: Vec::new(),
             slot_shift: 0,
             used: 0,
             set_words,
-            sleeper: Sleep::of(lane.machine, machines),
-            row_stride: Rows::<W>::stride(lane.words.len()) as u64,
+            sleeper: Sleep::of(group.machine, machines),
+            row_stride: Rows::<W>::stride(group.words.len()) as u64,
         };
         memo.clear();
         memo
@@ -95,7 +97,7 @@ impl<'p, const W: usize> Memo<'p, W> {
 
     #[inline(always)]
     fn key_words(&self) -> usize {
-        width::<W>(self.lane.words.len())
+        width::<W>(self.group.words.len())
     }
 
     #[inline(always)]
@@ -110,24 +112,24 @@ impl<'p, const W: usize> Memo<'p, W> {
     }
 
     #[inline(always)]
-    fn view(&self, state: &[u64]) -> impl Iterator<Item = u64> + Clone {
+    fn read_set(&self, state: &[u64]) -> impl Iterator<Item = u64> + Clone {
         let count = self.key_words();
         let masks = &self.masks[self.control(state) * count..][..count];
-        let word = move |at: usize| state[if W == ANY { self.lane.words[at] } else { at }];
+        let word = move |at: usize| state[if W == ANY { self.group.words[at] } else { at }];
         (0..count).map(move |at| word(at) & masks[at])
     }
 
-    /// Where the entry for a view starts, and whether it is there or has yet to be put there.
+    /// Where the entry for a read_set starts, and whether it is there or has yet to be put there.
     #[inline(always)]
-    fn probe(&self, view: impl Iterator<Item = u64> + Clone) -> Result<usize, usize> {
+    fn probe(&self, read_set: impl Iterator<Item = u64> + Clone) -> Result<usize, usize> {
         let (count, stride) = (self.key_words(), self.stride());
         let scramble =
             |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(MULTIPLIER);
-        let hash = view.clone().fold(0, scramble);
+        let hash = read_set.clone().fold(0, scramble);
         let mut start = hash.wrapping_shr(self.slot_shift) as usize * stride;
         loop {
             let entry = &self.entries[start..start + stride];
-            let difference = (view.clone().zip(entry)).fold(0, |sum, (a, b)| sum | a ^ b);
+            let difference = (read_set.clone().zip(entry)).fold(0, |sum, (a, b)| sum | a ^ b);
             if entry[count] == 0 {
                 return Err(start);
             } else if difference == 0 {
@@ -140,21 +142,21 @@ impl<'p, const W: usize> Memo<'p, W> {
         }
     }
 
-    /// Where the entry for the state's view starts.
+    /// Where the entry for the state's read_set starts.
     #[inline(always)]
     pub(super) fn find(&self, state: &[u64]) -> Option<usize> {
-        self.probe(self.view(state)).ok()
+        self.probe(self.read_set(state)).ok()
     }
 
     #[inline(always)]
-    pub(super) fn read(&self, start: usize) -> (Answer, &[u64]) {
+    pub(super) fn read(&self, start: usize) -> (MemoEntry, &[u64]) {
         let entry = &self.entries[start..start + self.stride()];
         let count = self.key_words();
-        (Answer(entry[count]), &entry[count + 1..])
+        (MemoEntry(entry[count]), &entry[count + 1..])
     }
 
-    /// Adds the entry for the state's view, and returns where it starts.
-    pub(super) fn insert(&mut self, state: &[u64], answer: Answer, awaited: &[u64]) -> usize {
+    /// Adds the entry for the state's read_set, and returns where it starts.
+    pub(super) fn insert(&mut self, state: &[u64], answer: MemoEntry, awaited: &[u64]) -> usize {
         let (count, stride) = (self.key_words(), self.stride());
         let slots = self.entries.len() / stride;
         self.used += 1;
@@ -168,10 +170,10 @@ impl<'p, const W: usize> Memo<'p, W> {
                 }
             }
         }
-        let (Ok(start) | Err(start)) = self.probe(self.view(state));
+        let (Ok(start) | Err(start)) = self.probe(self.read_set(state));
         let masks = &self.masks[self.control(state) * count..];
         let entry = &mut self.entries[start..start + stride];
-        for ((key, &word), mask) in entry.iter_mut().zip(&self.lane.words).zip(masks) {
+        for ((key, &word), mask) in entry.iter_mut().zip(&self.group.words).zip(masks) {
             *key = state[word] & mask;
         }
         entry[count] = answer.0;

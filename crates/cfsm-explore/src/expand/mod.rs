@@ -1,27 +1,30 @@
-//! Computes successors without interpreting: each lane looks its view up and finds its rows.
+//! Computes successors without interpreting: each group looks its read_set up and finds its rows.
 
 mod choose;
 mod learn;
 mod memo;
-mod plan;
+mod partition;
+mod purpose;
 mod rows;
 mod sleep;
 mod waits;
 
-use cfsm_graph::{Budget, Buffer, Claim, Stop};
+use std::sync::Arc;
 
-use crate::findings::{Findings, Rank};
-use crate::graph::Labels;
+use cfsm_graph::{Budget, Buffer, Claim, Stop};
+use cfsm_system::{Observations, Rank};
+
 use crate::words::{ANY, width};
 use choose::Chooser;
-use learn::{Learner, Subject};
-use memo::{Answer, Memo};
-use waits::{Set, Waits};
+use learn::{Examined, Learner};
+use memo::{Memo, MemoEntry};
+use waits::{MachineSet, Waits};
 
-pub(crate) use plan::Plan;
+pub(crate) use partition::Partition;
+pub(crate) use purpose::{Labels, Purpose, served_by};
 pub(crate) use sleep::Sleep;
 
-/// This many steps of a lane are written without a branch.
+/// This many steps of a group are written without a branch.
 const BURST: usize = 4;
 
 /// Consecutive states, each with the machines that sleep in it.
@@ -43,23 +46,13 @@ impl Pending {
     }
 }
 
-/// What successors are wanted for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Purpose<'p> {
-    /// The full search.
-    Search,
-    /// A graph, whose steps have labels.
-    Graph(&'p Labels),
-    /// The reduced search.
-    Reduce,
-}
-
 /// One thread's successor function.
 #[derive(Debug)]
 pub(crate) struct Expander<'p, const W: usize> {
+    partition: Arc<Partition<'p>>,
     words: usize,
     /// With `quiescent` false, and with it true if some guard reads it.
-    memos: [Vec<Memo<'p, W>>; 2],
+    memos: [Vec<Memo<W>>; 2],
     learner: Learner<'p, W>,
     waits: Waits<'p, W>,
     chooser: Chooser<W>,
@@ -79,24 +72,25 @@ pub(crate) struct Expander<'p, const W: usize> {
 
 impl<'p, const W: usize> Expander<'p, W> {
     pub(crate) fn new(
-        plan: &'p Plan<'p>,
+        partition: &Arc<Partition<'p>>,
         purpose: Purpose<'p>,
         seeks_frozen: bool,
         budget: &'p Budget<'p>,
     ) -> Self {
-        let system = plan.system;
+        let system = &partition.system;
         let machines = system.model().machines.len();
-        let set_words = Set::words_for(machines);
+        let set_words = MachineSet::words_for(machines);
         let memos = |is_needed: bool| {
-            let lanes = plan.lanes.iter().filter(|_| is_needed);
-            (lanes.map(|lane| Memo::new(lane, machines, set_words))).collect()
+            let groups = partition.groups.iter().filter(|_| is_needed);
+            (groups.map(|group| Memo::new(group, machines, set_words))).collect()
         };
         Self {
+            partition: Arc::clone(partition),
             words: system.words(),
             memos: [memos(true), memos(system.uses_quiescent())],
             learner: Learner::new(system, purpose, set_words),
             chooser: Chooser::new(machines, set_words),
-            waits: Waits::new(plan),
+            waits: Waits::new(partition),
             seeks_frozen,
             pending: Buffer::new(budget),
             pending_count: 0,
@@ -109,15 +103,15 @@ impl<'p, const W: usize> Expander<'p, W> {
         }
     }
 
-    pub(crate) fn findings(&mut self) -> &mut Findings {
-        &mut self.learner.findings
+    pub(crate) fn observations(&mut self) -> &mut Observations {
+        &mut self.learner.observations
     }
 
     /// Examines a batch. Its waking machines' steps are then [`Expander::pending`], in order.
     #[inline]
     pub(crate) fn expand(&mut self, batch: Batch) -> Result<(), Stop> {
         self.examine(batch, |this, position, _, flags| {
-            if this.has_labels && flags.has(Answer::OPEN) {
+            if this.has_labels && flags.has(MemoEntry::OPEN) {
                 this.open.push(position);
             }
             Ok(())
@@ -129,18 +123,18 @@ impl<'p, const W: usize> Expander<'p, W> {
     pub(crate) fn expand_chosen(&mut self, batch: Batch, resting: &[u64]) -> Result<(), Stop> {
         self.examine(batch, |this, position, is_quiescent, _| {
             let (chooser, rows) = (&mut this.chooser, &this.learner.rows);
-            let lanes = || this.memos[0].iter().zip(this.waits.answers());
+            let groups = || this.memos[0].iter().zip(this.waits.answers());
             chooser.clear();
-            for (memo, answer) in lanes() {
+            for (memo, answer) in groups() {
                 chooser.add(
-                    memo.lane.machine.index(),
+                    memo.group.machine.index(),
                     answer,
                     rows.note(answer.first(), 1 + chooser.words()),
                 );
             }
             chooser.choose(resting, !is_quiescent);
-            for (memo, answer) in lanes()
-                .filter(|(memo, _)| choose::contains(&chooser.chosen, memo.lane.machine.index()))
+            for (memo, answer) in groups()
+                .filter(|(memo, _)| choose::contains(&chooser.chosen, memo.group.machine.index()))
             {
                 let first = (position as u64) << 32 | u64::from(answer.first());
                 this.pending
@@ -150,7 +144,7 @@ impl<'p, const W: usize> Expander<'p, W> {
                         Pending(first + row as u64 * memo.row_stride);
                 }
                 this.pending_count += answer.count();
-                if answer.has(Answer::OPEN) {
+                if answer.has(MemoEntry::OPEN) {
                     this.open.push(position);
                 }
             }
@@ -168,13 +162,13 @@ impl<'p, const W: usize> Expander<'p, W> {
         [&self.chooser.chosen, &self.chooser.able]
     }
 
-    /// Consults the lanes about each state. `then` gets its position, whether it is quiescent,
-    /// and the lanes' flags.
+    /// Consults the groups about each state. `then` gets its position, whether it is quiescent,
+    /// and the groups' flags.
     #[inline(always)]
     fn examine(
         &mut self,
         batch: Batch,
-        then: impl Fn(&mut Self, usize, bool, Answer) -> Result<(), Stop>,
+        then: impl Fn(&mut Self, usize, bool, MemoEntry) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         if self.claimed_words > self.budget.tuning().memo_words {
             self.forget();
@@ -183,44 +177,51 @@ impl<'p, const W: usize> Expander<'p, W> {
         self.open.clear();
         let states = batch.states.chunks_exact(width::<W>(self.words));
         for (position, (state, &sleep)) in states.zip(batch.sleeps).enumerate() {
-            let mut subject = Subject {
+            let mut examined = Examined {
                 state,
                 rank: Rank(batch.first.0 + position as u64),
                 is_quiescent: false,
             };
             let flags = loop {
-                let flags = self.consult(subject, position, sleep)?;
-                if subject.is_quiescent || self.memos[1].is_empty() || flags.has(Answer::ABLE) {
+                let flags = self.consult(examined, position, sleep)?;
+                if examined.is_quiescent || self.memos[1].is_empty() || flags.has(MemoEntry::ABLE) {
                     break flags;
                 }
-                subject.is_quiescent = true;
+                examined.is_quiescent = true;
             };
             if self.seeks_frozen {
                 (self.waits).examine(
                     state,
-                    subject.rank,
-                    &mut self.learner.findings,
+                    examined.rank,
+                    &mut self.learner.observations,
                     self.budget,
                 )?;
             }
-            then(self, position, subject.is_quiescent, flags)?;
+            then(self, position, examined.is_quiescent, flags)?;
         }
         Ok(())
     }
 
-    /// Looks the state up in every lane, and returns all their flags.
+    /// Looks the state up in every group, and returns all their flags.
     #[inline(always)]
-    fn consult(&mut self, subject: Subject, position: usize, sleep: Sleep) -> Result<Answer, Stop> {
-        let memos = &mut self.memos[usize::from(subject.is_quiescent)];
+    fn consult(
+        &mut self,
+        examined: Examined,
+        position: usize,
+        sleep: Sleep,
+    ) -> Result<MemoEntry, Stop> {
+        let memos = &mut self.memos[usize::from(examined.is_quiescent)];
         let slack = memos.len() * BURST;
         self.pending.pad(self.pending_count + slack, Pending(0))?;
         let (waiters, wide_sets) = self.waits.slots();
         let (mut count, mut steps, mut flags) = (self.pending_count, 0, 0);
-        for (lane, (memo, waiter)) in memos.iter_mut().zip(waiters).enumerate() {
-            let start = match memo.find(subject.state) {
+        for (group, (memo, waiter)) in memos.iter_mut().zip(waiters).enumerate() {
+            let start = match memo.find(examined.state) {
                 Some(start) => start,
                 None => {
-                    let start = self.learner.learn(memo, subject, self.budget)?;
+                    let start =
+                        self.learner
+                            .learn(&self.partition.system, memo, examined, self.budget)?;
                     self.claimed_words = self.learner.memo_size + self.learner.rows.len();
                     claim(&mut self.claim, self.claimed_words)?;
                     start
@@ -230,7 +231,7 @@ impl<'p, const W: usize> Expander<'p, W> {
             waiter.answer = answer;
             waiter.awaited = awaited[0];
             if W == ANY {
-                wide_sets[lane * awaited.len()..][..awaited.len()].copy_from_slice(awaited);
+                wide_sets[group * awaited.len()..][..awaited.len()].copy_from_slice(awaited);
             }
             flags |= answer.0;
             steps += answer.count();
@@ -256,7 +257,7 @@ impl<'p, const W: usize> Expander<'p, W> {
         }
         self.pending_count = count;
         self.transitions += steps as u64;
-        Ok(Answer(flags))
+        Ok(MemoEntry(flags))
     }
 
     #[cold]
@@ -294,7 +295,7 @@ impl<'p, const W: usize> Expander<'p, W> {
 /// Claims the memory of `words` remembered words, in large pieces.
 fn claim(claim: &mut Claim, words: usize) -> Result<(), Stop> {
     // Rows are found by 32-bit numbers.
-    if words > Answer::MOST_ROWS {
+    if words > MemoEntry::MOST_ROWS {
         return Err(Stop::Memory);
     }
     claim.set((words * size_of::<u64>()) >> 16 << 16)

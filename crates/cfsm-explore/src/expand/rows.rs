@@ -1,4 +1,4 @@
-//! Steps as *rows*: a shift of one queue and a set of bits to flip, valid for a whole view.
+//! Steps as *rows*: a shift of one queue and a set of bits to flip, valid for a whole read_set.
 //!
 //! A row is derived from one step of the interpreter, so it has no semantics of its own.
 
@@ -8,7 +8,7 @@ use super::sleep::{Sleep, SleepRule};
 use crate::words::{ANY, width};
 
 /// Where a row starts.
-pub(super) type RowId = u32;
+pub(super) type RowStart = u32;
 
 /// Each row is a sleep rule, a word of small numbers, then a pair of words for each word that it
 /// may change: the mask of the queue, and the flips. In a wide state the pairs are triples, with
@@ -22,9 +22,9 @@ impl<const W: usize> Rows<W> {
     const HEADER: usize = if W == ANY { 3 } else { 2 };
     const COLUMNS: usize = if W == ANY { 3 } else { 2 };
 
-    /// The distance between the rows of a lane with this many words.
-    pub(super) fn stride(lane_words: usize) -> usize {
-        Self::HEADER + Self::COLUMNS * width::<W>(lane_words)
+    /// The distance between the rows of a group with this many words.
+    pub(super) fn stride(group_words: usize) -> usize {
+        Self::HEADER + Self::COLUMNS * width::<W>(group_words)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -45,7 +45,7 @@ impl<const W: usize> Rows<W> {
     }
 
     #[inline(always)]
-    pub(super) fn note(&self, first: RowId, length: usize) -> &[u64] {
+    pub(super) fn note(&self, first: RowStart, length: usize) -> &[u64] {
         &self.words[first as usize - length..][..length]
     }
 
@@ -80,13 +80,19 @@ impl<const W: usize> Rows<W> {
     }
 
     #[inline(always)]
-    pub(super) fn label(&self, row: RowId) -> u32 {
+    pub(super) fn label(&self, row: RowStart) -> u32 {
         (self.words[row as usize + 1] >> 32) as u32
     }
 
     /// Writes the state after the row's step, and returns who sleeps there.
     #[inline(always)]
-    pub(super) fn apply(&self, row: RowId, state: &[u64], sleep: Sleep, out: &mut [u64]) -> Sleep {
+    pub(super) fn apply(
+        &self,
+        row: RowStart,
+        state: &[u64],
+        sleep: Sleep,
+        out: &mut [u64],
+    ) -> Sleep {
         let start = row as usize;
         let mut count = W;
         if W == ANY {
@@ -108,7 +114,7 @@ impl<const W: usize> Rows<W> {
 }
 
 /// Moves the bits of `queue` down by `distance`. Those of the head land outside the queue, but the
-/// head is in the view, so the row's flips take them away again.
+/// head is in the read_set, so the row's flips take them away again.
 #[inline(always)]
 fn advance(word: u64, queue: u64, distance: u32, carry: &mut u64) -> u64 {
     let slots = word & queue;

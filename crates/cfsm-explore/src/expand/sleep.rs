@@ -1,4 +1,4 @@
-//! Sleep sets: they skip most steps that lead to a known state, and lose no state.
+//! Sleep sets, after Godefroid: they skip most steps that lead to a known state, and lose no state.
 //!
 //! The search reaches each state first by its least shortest path, comparing paths by the machines
 //! that move. A machine sleeps when any step of it could change places with the path's last steps

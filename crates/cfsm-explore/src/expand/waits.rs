@@ -1,19 +1,22 @@
 //! Finds the frozen machines of each state with a few operations on bit masks.
 
+use std::sync::Arc;
+
 use ahash::AHashSet;
 use cfsm_graph::{Budget, Stop};
 use cfsm_model::MachineId;
+use cfsm_system::{Observations, Rank};
 
-use super::memo::Answer;
-use super::plan::Plan;
-use crate::findings::{Findings, Rank};
+use super::memo::MemoEntry;
+use super::partition::Partition;
 use crate::words::ANY;
 
 /// The most frozen situations to remember.
 const MOST_KNOWN: usize = 1 << 14;
 
-/// A set of machines. Bit 0 is nobody: it is always alive, and a machine that can move awaits it.
-pub(super) struct Set<'a>(pub(super) &'a mut [u64]);
+/// A set of machines. Bit 0 is a sentinel that is never frozen. A machine that can move waits for
+/// the sentinel, so one rule covers it: whoever waits for an unfrozen member is unfrozen.
+pub(super) struct MachineSet<'a>(pub(super) &'a mut [u64]);
 
 /// The word and the mask of a machine in a set.
 fn place(machine: MachineId) -> (usize, u64) {
@@ -21,7 +24,7 @@ fn place(machine: MachineId) -> (usize, u64) {
     (bit / 64, 1 << (bit % 64))
 }
 
-impl Set<'_> {
+impl MachineSet<'_> {
     pub(super) fn words_for(machines: usize) -> usize {
         machines / 64 + 1
     }
@@ -31,31 +34,31 @@ impl Set<'_> {
         self.0[word] |= mask;
     }
 
-    pub(super) fn insert_nobody(&mut self) {
+    pub(super) fn insert_sentinel(&mut self) {
         self.0[0] |= 1;
     }
 }
 
-/// Whom each lane waits for in the present state.
+/// Whom each group waits for in the present state.
 #[derive(Debug)]
 pub(super) struct Waits<'p, const W: usize> {
-    plan: &'p Plan<'p>,
-    lanes: Vec<Waiter>,
-    /// For a wide state, each lane's set.
+    partition: Arc<Partition<'p>>,
+    groups: Vec<Waiter>,
+    /// For a wide state, each group's set.
     wide_sets: Vec<u64>,
-    /// For a wide state, the lanes in the order in which to try them.
+    /// For a wide state, the groups in the order in which to try them.
     order: Vec<usize>,
-    /// Nobody and all machines.
+    /// The sentinel and all machines.
     everyone: Vec<u64>,
-    alive: Vec<u64>,
-    /// Sets of living machines, each with the bits that matter to the others.
+    unfrozen: Vec<u64>,
+    /// Sets of unfrozen machines, each with the bits that matter to the others.
     known: AHashSet<Box<[u64]>>,
     situation: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Waiter {
-    pub(super) answer: Answer,
+    pub(super) answer: MemoEntry,
     /// The first word of its set.
     pub(super) awaited: u64,
     word: usize,
@@ -63,47 +66,47 @@ pub(super) struct Waiter {
 }
 
 impl<'p, const W: usize> Waits<'p, W> {
-    pub(super) fn new(plan: &'p Plan<'p>) -> Self {
-        let machines = &plan.system.model().machines;
-        let words = Set::words_for(machines.len());
+    pub(super) fn new(partition: &Arc<Partition<'p>>) -> Self {
+        let machines = &partition.system.model().machines;
+        let words = MachineSet::words_for(machines.len());
         let mut everyone = vec![0; words];
-        Set(&mut everyone).insert_nobody();
-        (machines.indices()).for_each(|machine| Set(&mut everyone).insert(machine));
-        let places = plan.lanes.iter().map(|lane| place(lane.machine));
+        MachineSet(&mut everyone).insert_sentinel();
+        (machines.indices()).for_each(|machine| MachineSet(&mut everyone).insert(machine));
+        let places = partition.groups.iter().map(|group| place(group.machine));
         let waiter = |(word, mask)| Waiter {
             word,
             mask,
             ..Waiter::default()
         };
         Self {
-            plan,
-            lanes: places.map(waiter).collect(),
+            partition: Arc::clone(partition),
+            groups: places.map(waiter).collect(),
             wide_sets: vec![
                 0;
                 if W == ANY {
-                    words * plan.lanes.len()
+                    words * partition.groups.len()
                 } else {
                     0
                 }
             ],
-            order: (0..plan.lanes.len()).collect(),
-            alive: vec![0; words],
+            order: (0..partition.groups.len()).collect(),
+            unfrozen: vec![0; words],
             everyone,
             known: AHashSet::new(),
             situation: Vec::new(),
         }
     }
 
-    /// A place for each lane's answer, and for its whole set if the state is wide.
+    /// A place for each group's answer, and for its whole set if the state is wide.
     #[inline(always)]
     pub(super) fn slots(&mut self) -> (&mut [Waiter], &mut [u64]) {
-        (&mut self.lanes, &mut self.wide_sets)
+        (&mut self.groups, &mut self.wide_sets)
     }
 
-    /// Each lane's answer about the present state.
+    /// Each group's answer about the present state.
     #[inline(always)]
-    pub(super) fn answers(&self) -> impl Iterator<Item = Answer> {
-        self.lanes.iter().map(|lane| lane.answer)
+    pub(super) fn answers(&self) -> impl Iterator<Item = MemoEntry> {
+        self.groups.iter().map(|group| group.answer)
     }
 
     /// Notes the defects that frozen machines make in the state.
@@ -112,7 +115,7 @@ impl<'p, const W: usize> Waits<'p, W> {
         &mut self,
         state: &[u64],
         rank: Rank,
-        findings: &mut Findings,
+        observations: &mut Observations,
         budget: &Budget,
     ) -> Result<(), Stop> {
         let has_frozen = if W == ANY {
@@ -120,70 +123,76 @@ impl<'p, const W: usize> Waits<'p, W> {
         } else {
             self.settle()
         };
-        if has_frozen && self.is_uneasy() {
-            self.report(state, rank, findings, budget)?;
+        if has_frozen && self.has_defect() {
+            self.report(state, rank, observations, budget)?;
         }
         Ok(())
     }
 
-    /// Spreads life to whoever waits for the living, and returns whether someone is left out.
+    /// Finds the unfrozen machines, as a least fixed point, and returns whether any is frozen.
     #[inline(always)]
     fn settle(&mut self) -> bool {
-        let revive = |alive: u64, lane: &Waiter| {
-            std::hint::select_unpredictable(lane.awaited & alive != 0, alive | lane.mask, alive)
+        let thaw = |unfrozen: u64, group: &Waiter| {
+            std::hint::select_unpredictable(
+                group.awaited & unfrozen != 0,
+                unfrozen | group.mask,
+                unfrozen,
+            )
         };
-        let (mut alive, everyone) = (1, self.everyone[0]);
+        let (mut unfrozen, everyone) = (1, self.everyone[0]);
         loop {
-            alive = self.lanes.iter().fold(alive, revive);
-            if alive == everyone {
+            unfrozen = self.groups.iter().fold(unfrozen, thaw);
+            if unfrozen == everyone {
                 return false;
             }
-            let before = alive;
-            alive = self.lanes.iter().rfold(alive, revive);
-            if alive == everyone || alive == before {
-                self.alive[0] = alive;
-                return alive != everyone;
+            let before = unfrozen;
+            unfrozen = self.groups.iter().rfold(unfrozen, thaw);
+            if unfrozen == everyone || unfrozen == before {
+                self.unfrozen[0] = unfrozen;
+                return unfrozen != everyone;
             }
         }
     }
 
-    /// Lanes are tried in the order in which life reached them last time, so that one pass is
+    /// Lanes are tried in the order in which they were found unfrozen last time, so that one pass is
     /// usually enough, however long the chains of waiting machines.
     fn settle_wide(&mut self) -> bool {
-        let (alive, mut settled) = (&mut self.alive[..], 0);
-        alive.fill(0);
-        Set(alive).insert_nobody();
+        let (unfrozen, mut settled) = (&mut self.unfrozen[..], 0);
+        unfrozen.fill(0);
+        MachineSet(unfrozen).insert_sentinel();
         loop {
             let before = settled;
             for position in before..self.order.len() {
                 let number = self.order[position];
-                let (lane, awaited) =
-                    (&self.lanes[number], &self.wide_sets[number * alive.len()..]);
-                if alive[lane.word] & lane.mask != 0
-                    || (0..alive.len()).any(|word| awaited[word] & alive[word] != 0)
+                let (group, awaited) = (
+                    &self.groups[number],
+                    &self.wide_sets[number * unfrozen.len()..],
+                );
+                if unfrozen[group.word] & group.mask != 0
+                    || (0..unfrozen.len()).any(|word| awaited[word] & unfrozen[word] != 0)
                 {
-                    alive[lane.word] |= lane.mask;
+                    unfrozen[group.word] |= group.mask;
                     self.order.swap(settled, position);
                     settled += 1;
                 }
             }
             if settled == before || settled == self.order.len() {
-                return self.alive != self.everyone;
+                return self.unfrozen != self.everyone;
             }
         }
     }
 
     #[inline(always)]
-    fn is_uneasy(&self) -> bool {
-        let frozen_answer = |lane: &Waiter| {
-            let is_frozen = self.alive[if W == ANY { lane.word } else { 0 }] & lane.mask == 0;
-            std::hint::select_unpredictable(is_frozen, lane.answer.0, 0)
+    fn has_defect(&self) -> bool {
+        let frozen_answer = |group: &Waiter| {
+            let is_frozen = self.unfrozen[if W == ANY { group.word } else { 0 }] & group.mask == 0;
+            std::hint::select_unpredictable(is_frozen, group.answer.0, 0)
         };
         let flags = self
-            .lanes
+            .groups
             .iter()
-            .fold(0, |sum, lane| sum | frozen_answer(lane));
-        Answer(flags).has(Answer::UNEASY)
+            .fold(0, |sum, group| sum | frozen_answer(group));
+        MemoEntry(flags).has(MemoEntry::DEFECT_IF_FROZEN)
     }
 
     /// Asks the system what is wrong, unless these machines were frozen just so before.
@@ -192,18 +201,18 @@ impl<'p, const W: usize> Waits<'p, W> {
         &mut self,
         state: &[u64],
         rank: Rank,
-        findings: &mut Findings,
+        observations: &mut Observations,
         budget: &Budget,
     ) -> Result<(), Stop> {
         self.situation.clear();
         self.situation.resize(state.len(), 0);
-        for (machine, view) in self.plan.frozen_views.iter_enumerated() {
+        for (machine, read_set) in self.partition.frozen_read_sets.iter_enumerated() {
             let (word, mask) = place(machine);
-            if self.alive[word] & mask == 0 {
-                (view.iter()).for_each(|&(at, mask)| self.situation[at] |= state[at] & mask);
+            if self.unfrozen[word] & mask == 0 {
+                (read_set.iter()).for_each(|&(at, mask)| self.situation[at] |= state[at] & mask);
             }
         }
-        self.situation.extend(&self.alive);
+        self.situation.extend(&self.unfrozen);
         if self.known.contains(&self.situation[..]) {
             return Ok(());
         }
@@ -211,9 +220,9 @@ impl<'p, const W: usize> Waits<'p, W> {
             self.known.clear();
         }
         self.known.insert(self.situation[..].into());
-        let system = self.plan.system;
+        let system = &self.partition.system;
         for defect in system.standstills(state) {
-            (system.signs(state, &defect).into_iter()).for_each(|sign| findings.note(sign, rank));
+            (system.keys(state, &defect).into_iter()).for_each(|key| observations.note(key, rank));
         }
         budget.poll()
     }

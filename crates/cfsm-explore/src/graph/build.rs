@@ -1,39 +1,15 @@
 //! Takes every step from the states that a search kept, in parallel, to make their graph.
 
-use std::sync::{Mutex, PoisonError};
-
-use ahash::AHashMap;
 use cfsm_graph::{Budget, Buffer, Edge, Graph, Label, Node, Phase, Stop};
-use cfsm_system::{Step, System};
+use cfsm_system::{Rank, Step, System};
 use index_vec::IndexVec;
 
 use super::index::{GROUP, Index};
-use crate::expand::{Batch, Expander, Plan, Purpose, Sleep};
-use crate::findings::Rank;
+use crate::expand::{Batch, Expander, Labels, Partition, Purpose, Sleep};
 use crate::words::{ANY, at_width, width};
 
 /// The words of states that one thread expands at a time.
 const BATCH_WORDS: usize = 4096;
-
-/// Numbers the distinct steps, whatever they change.
-#[derive(Debug, Default)]
-pub(crate) struct Labels(Mutex<AHashMap<Step, u32>>);
-
-impl Labels {
-    pub(crate) fn intern(&self, mut step: Step) -> u32 {
-        step.changes = Vec::new();
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = known.len() as u32;
-        *known.entry(step).or_insert(next)
-    }
-
-    fn into_steps(self) -> IndexVec<Label, Step> {
-        let known = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut steps: Vec<_> = known.into_iter().collect();
-        steps.sort_unstable_by_key(|&(_, label)| label);
-        steps.into_iter().map(|(step, _)| step).collect()
-    }
-}
 
 /// A system's graph, with the meaning of its nodes and labels.
 #[derive(Debug)]
@@ -43,13 +19,14 @@ pub struct StateGraph<'b> {
     /// The step of each label, without its changes.
     pub steps: IndexVec<Label, Step>,
     states: Buffer<'b, u64>,
-    words: usize,
+    /// The system whose states they are.
+    pub system: System<'b>,
 }
 
 impl<'b> StateGraph<'b> {
     /// The graph of the states that a search of `system` kept.
     pub fn new(
-        system: &System,
+        system: &System<'b>,
         states: Buffer<'b, u64>,
         budget: &'b Budget<'b>,
     ) -> Result<Self, Stop> {
@@ -65,19 +42,20 @@ impl<'b> StateGraph<'b> {
             }?,
             steps: labels.into_steps(),
             states,
-            words: system.words(),
+            system: system.clone(),
         })
     }
 
     /// The packed state of a node.
     pub fn state(&self, node: Node) -> &[u64] {
-        &self.states[node.index() * self.words..][..self.words]
+        let words = self.system.words();
+        &self.states[node.index() * words..][..words]
     }
 }
 
 /// One thread, and the edges of its last batch.
 #[repr(align(128))]
-struct Weaver<'p, const W: usize> {
+struct GraphWorker<'p, const W: usize> {
     expander: Expander<'p, W>,
     targets: Vec<u64>,
     edges: Buffer<'p, Edge>,
@@ -85,8 +63,8 @@ struct Weaver<'p, const W: usize> {
     nodes: Vec<(usize, bool)>,
 }
 
-impl<const W: usize> Weaver<'_, W> {
-    fn weave(&mut self, batch: Batch, index: &Index<W>) -> Result<(), Stop> {
+impl<const W: usize> GraphWorker<'_, W> {
+    fn connect_batch(&mut self, batch: Batch, index: &Index<W>) -> Result<(), Stop> {
         let words = width::<W>(self.targets.len() / GROUP);
         self.expander.expand(batch)?;
         self.edges.truncate(0);
@@ -122,24 +100,24 @@ fn connect<'b, const W: usize>(
     labels: &Labels,
     budget: &'b Budget<'b>,
 ) -> Result<Graph<'b>, Stop> {
-    let (plan, words) = (Plan::new(system, W != ANY, budget)?, system.words());
+    let (partition, words) = (Partition::new(system, W != ANY, budget)?, system.words());
     let index = Index::<W>::new(states, words, budget)?;
-    let weaver = |_| Weaver {
-        expander: Expander::new(&plan, Purpose::Graph(labels), false, budget),
+    let worker = |_| GraphWorker {
+        expander: Expander::new(&partition, Purpose::Graph(labels), false, budget),
         targets: vec![0; GROUP * words],
         edges: Buffer::new(budget),
         nodes: Vec::new(),
     };
-    let mut weavers: Vec<_> = (0..budget.pool().size()).map(weaver).collect();
+    let mut workers: Vec<_> = (0..budget.pool().size()).map(worker).collect();
     let sleeps = &vec![Sleep::default(); BATCH_WORDS.div_ceil(words)];
     let mut graph = Graph::new(budget)?;
-    for wave in states.chunks(sleeps.len() * words * weavers.len()) {
+    for wave in states.chunks(sleeps.len() * words * workers.len()) {
         budget.check(graph.node_count() as u64)?;
         let shares: Vec<_> = wave.chunks(sleeps.len() * words).collect();
-        let busy = &mut weavers[..shares.len()];
-        budget.pool().each(busy, |share, weaver| {
+        let busy = &mut workers[..shares.len()];
+        budget.pool().each(busy, |share, worker| {
             let (first, states) = (Rank(0), shares[share]);
-            weaver.weave(
+            worker.connect_batch(
                 Batch {
                     first,
                     states,
@@ -148,9 +126,9 @@ fn connect<'b, const W: usize>(
                 &index,
             )
         })?;
-        for weaver in busy {
-            let mut edges = &weaver.edges[..];
-            for &(count, is_open) in &weaver.nodes {
+        for worker in busy {
+            let mut edges = &worker.edges[..];
+            for &(count, is_open) in &worker.nodes {
                 graph.push(&edges[..count], is_open)?;
                 edges = &edges[count..];
             }

@@ -1,7 +1,6 @@
-//! The state graph, for questions about cycles and about what can still happen.
+//! The state graph, for probes about cycles and about what can still happen.
 
 mod build;
 mod index;
 
-pub(crate) use build::Labels;
 pub use build::StateGraph;

@@ -1,4 +1,4 @@
-//! The reduced search. `docs/reduction.md` says why it keeps every verdict.
+//! The reduced search, by stubborn sets (Valmari). `docs/reduction.md` says why it keeps every verdict.
 //!
 //! It runs in *stages*. In each, some machines rest, and the others are searched breadth-first,
 //! with only a chosen few moving from each state. Where that ends in cycles that pass a machine
@@ -8,162 +8,188 @@ mod service;
 mod stage;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use cfsm_graph::{Budget, Buffer, Stop};
-use cfsm_system::{Sign, System};
+use cfsm_graph::{Budget, Phase, Stop};
+use cfsm_model::{Check, Model};
+use cfsm_system::{FindingKey, Observations, Query, Snapshot, System};
 
-use crate::expand::{Expander, Plan, Purpose};
-use crate::findings::{Findings, Rank};
-use crate::search::{Ways, until_roomy};
+use crate::Exploration;
+use crate::expand::{Expander, Partition, Purpose};
 use crate::words::{ANY, at_width};
-use crate::{Exploration, Goal};
 use service::Served;
-use stage::{Scout, Stage};
+use stage::{Limiter, ReducedWorker, Stage};
 
-pub use service::Starving;
-pub(crate) use service::label;
-
-/// Says whether a search may go on, from its states and the depth of those it examines next.
-pub type Allowance<'a> = &'a (dyn Fn(u64, u64) -> bool + Sync);
-
-/// Searches enough states to show every sign but [`Sign::Overflow`], and to fire every transition
-/// that can fire. If it keeps no such sign, what it shows holds for channels of any size.
+/// Searches enough states to show every finding but [`FindingKey::Overflow`], and to fire every
+/// transition that can fire. If it keeps no overflow, what it shows holds for channels of any size.
 ///
-/// Where `allowance` refuses, it stops as it would at a limit on states.
+/// `allows` gets the states so far and their depth. Where it refuses, the search stops as it would
+/// at a limit on states.
 pub fn explore_reduced<'b>(
-    system: &mut System,
-    goal: &Goal,
-    allowance: Allowance,
+    system: System<'b>,
+    query: &Query,
+    allows: &dyn Fn(u64, u64) -> bool,
     budget: &'b Budget<'b>,
 ) -> Exploration<'b> {
-    until_roomy(system, budget, |system| {
-        at_width!(system, search(system, goal, allowance, budget))
-    })
-}
-
-/// Each state's parent, for the paths to the states in [`Exploration::kept`].
-#[derive(Debug)]
-pub(crate) struct Parents<'b>(Buffer<'b, u32>);
-
-impl Parents<'_> {
-    pub(crate) fn path(&self, states: &[u64], words: usize, rank: Rank) -> Vec<u64> {
-        let back = |&node: &usize| (node > 0).then(|| self.0[node] as usize);
-        let nodes = std::iter::successors(Some(rank.0 as usize), back);
-        let mut path: Vec<_> = nodes.map(|node| &states[node * words..][..words]).collect();
-        // A stage starts from copies of earlier states.
-        path.dedup();
-        path.reverse();
-        path.concat()
+    fn from_start<'b, const W: usize>(
+        found: &mut Exploration<'b>,
+        query: &Query,
+        limiter: Limiter,
+        budget: &'b Budget<'b>,
+    ) -> Result<(), Stop> {
+        let partition = Partition::new(&found.system, W != ANY, budget)?;
+        search::<W>(
+            &partition,
+            &found.system.initial(),
+            found,
+            query,
+            limiter,
+            budget,
+        )
+    }
+    let limiter = Limiter {
+        allows: &|states, depth| states <= query.max_states && allows(states, depth),
+        stops_at: &|seen| seen.keys.keys().any(|&key| query.stops_at(key)),
+    };
+    let mut found = Exploration::new(system, budget);
+    loop {
+        budget.progress().begin(Phase::Search);
+        found.stopped = at_width!(
+            &found.system,
+            from_start(&mut found, query, limiter, budget)
+        )
+        .err();
+        if !found.restart_wider() {
+            return found;
+        }
     }
 }
 
 fn search<'b, const W: usize>(
-    system: &System,
-    goal: &Goal,
-    allowance: Allowance,
-    budget: &'b Budget<'b>,
-) -> Exploration<'b> {
-    match Plan::new(system, W != ANY, budget) {
-        Ok(plan) => search_from::<W>(&plan, &system.initial(), goal, allowance, budget),
-        Err(stop) => Exploration::new(system, budget).stopped_by(stop),
-    }
-}
-
-fn search_from<'b, const W: usize>(
-    plan: &Plan,
+    partition: &Arc<Partition>,
     start: &[u64],
-    goal: &Goal,
-    allowance: Allowance,
+    found: &mut Exploration<'b>,
+    query: &Query,
+    limiter: Limiter,
     budget: &'b Budget<'b>,
-) -> Exploration<'b> {
-    let system = plan.system;
-    let scout = |_| {
-        Scout::new(
-            Expander::<W>::new(plan, Purpose::Reduce, goal.seeks_frozen, budget),
+) -> Result<(), Stop> {
+    let system = &partition.system;
+    let worker = |_| {
+        ReducedWorker::new(
+            Expander::<W>::new(partition, Purpose::Reduce, query.seeks_frozen(), budget),
             budget,
         )
     };
-    let mut scouts: Vec<_> = (0..budget.pool().size()).map(scout).collect();
-    let (mut found, mut parents) = (
-        Exploration::new(system, budget),
-        Parents(Buffer::new(budget)),
-    );
-    let (mut is_open, mut starving) = (false, Starving::default());
+    let mut workers: Vec<_> = (0..budget.pool().size()).map(worker).collect();
+    let (mut is_open, mut starving, mut is_suspected) =
+        (false, Observations::new(system.model()), false);
     let mut run = || {
         // A stage has more machines at rest than those that it follows, so it is taken up only once.
-        let nobody = vec![0; scouts[0].expander.set_words()];
-        let served = goal.seeks_starvation.map(|_| Served::new(system.model()));
+        let nobody = vec![0; workers[0].expander.set_words()];
+        let served = query
+            .checks
+            .contains(&Check::Starvation)
+            .then(|| Served::new(system.model()));
         let mut stages = BTreeMap::from([((0, nobody, served), Vec::new())]);
         while let Some(((_, resting, served), roots)) = stages.pop_first() {
-            let mut stage = Stage::new(
-                system,
-                resting,
-                &mut scouts,
-                &mut found,
-                &mut parents,
-                budget,
-            )?;
-            let searched = stage.search(start, &roots, goal, allowance);
+            let mut stage = Stage::new(system, resting, &mut workers, found, budget)?;
+            let searched = stage.search(start, &roots, limiter);
             is_open |= stage.is_open;
             if !searched? {
                 break;
             }
             stage.each_terminal(served.as_ref(), |terminal| {
-                match (
-                    terminal.resting,
-                    terminal.served.as_ref().zip(goal.seeks_starvation),
-                ) {
-                    (Some(resting), _) => {
-                        let count: u32 = resting.iter().map(|word| word.count_ones()).sum();
-                        stages
-                            .entry((count, resting, terminal.served))
-                            .or_default()
-                            .push(terminal.root);
+                if let Some(resting) = terminal.resting {
+                    let count: u32 = resting.iter().map(|word| word.count_ones()).sum();
+                    stages
+                        .entry((count, resting, terminal.served))
+                        .or_default()
+                        .push(terminal.root);
+                } else if let Some(served) = terminal.served {
+                    let causes = std::cell::LazyCell::new(|| {
+                        system.consequences(terminal.state, &query.causes)
+                    });
+                    for party in served.neglected(system, terminal.state) {
+                        match served.is_open {
+                            true => is_suspected = true,
+                            false => starving.note(
+                                FindingKey::Starved(party, causes.get(&party).copied()),
+                                terminal.root.rank(),
+                            ),
+                        }
                     }
-                    (None, Some((served, kinds))) => {
-                        starving.add(system, terminal.state, terminal.root.rank(), served, kinds)
-                    }
-                    (None, None) => {}
                 }
             })?;
         }
-        Ok::<(), Stop>(())
+        Ok(())
     };
-    found.stopped = run().err();
-    for scout in &mut scouts {
-        found.findings.absorb(scout.expander.findings());
-    }
-    if !is_open && found.stopped.is_none() {
+    let searched = run();
+    found.suspects_starvation = is_suspected;
+    found.observations = starving;
+    workers
+        .iter_mut()
+        .for_each(|worker| found.observations.absorb(worker.expander.observations()));
+    if !is_open && searched.is_ok() {
         found
-            .findings
-            .signs
-            .retain(|sign, _| !matches!(sign, Sign::Overflow(_)));
+            .observations
+            .keys
+            .retain(|key, _| !matches!(key, FindingKey::Overflow(_)));
     }
-    (found.ways, found.starving) = (Ways::Parents(parents), starving);
-    found
+    searched
 }
 
-/// Reduced searches from any states of one system, for what can still happen there.
+/// Small searches, under a budget, for what can still happen from a state.
 #[derive(Debug)]
-pub struct Lookahead<'s>(Plan<'s>);
+pub struct Lookahead<'m>(Arc<Partition<'m>>);
 
-impl<'s> Lookahead<'s> {
-    /// Prepares them.
-    pub fn new(system: &'s System<'s>, budget: &Budget) -> Result<Self, Stop> {
-        Plan::new(system, false, budget).map(Self)
+impl<'m> Lookahead<'m> {
+    /// Prepares them. No property is watched, since monitors would multiply the states.
+    pub fn new(model: &'m Model, bound: u32, budget: &Budget) -> Result<Self, Stop> {
+        Partition::new(&System::new(model, bound, &[]), false, budget).map(Self)
     }
 
-    /// Searches from a state until `is_found` accepts the findings. It widens no queue.
-    pub fn search<'b>(
-        &self,
-        start: &[u64],
-        is_found: &(dyn Fn(&Findings) -> bool + Sync),
-        budget: &'b Budget<'b>,
-    ) -> Exploration<'b> {
-        let goal = Goal {
-            stops_at: Some(is_found),
-            ..Goal::default()
+    /// Whether some run from `start` shows what `is_found` accepts. `None` if a cut, a range error or
+    /// a limit hides that. Each state counts as work.
+    pub fn finds(
+        &mut self,
+        start: &Snapshot,
+        is_found: &dyn Fn(&Observations) -> bool,
+        budget: &Budget,
+    ) -> Option<bool> {
+        let mut system = self.0.system.clone();
+        let mut is_widened = system.make_room_for(start);
+        let limiter = Limiter {
+            allows: &|states, _| states <= budget.max_states(),
+            stops_at: is_found,
         };
-        search_from::<ANY>(&self.0, start, &goal, &|_, _| true, budget)
+        loop {
+            if is_widened {
+                self.0 = Partition::new(&system, false, budget).ok()?;
+            }
+            let (state, mut found) = (
+                system.pack(start, &[]),
+                Exploration::new(system.clone(), budget),
+            );
+            let searched = search::<ANY>(
+                &self.0,
+                &state,
+                &mut found,
+                &Query::states(0, 0),
+                limiter,
+                budget,
+            );
+            let (seen, spent) = (&found.observations, budget.spend(found.states as usize));
+            if is_found(seen) {
+                return Some(true);
+            }
+            searched.and(spent).ok()?;
+            if !seen.needs_wider_slots {
+                let is_gap =
+                    |key: &FindingKey| matches!(key.check(), Check::Overflow | Check::Range);
+                return (!seen.keys.keys().any(is_gap)).then_some(false);
+            }
+            system.widen(|channel| seen.peaks[channel].max(start.queues[channel].len() as u32));
+            is_widened = true;
+        }
     }
 }

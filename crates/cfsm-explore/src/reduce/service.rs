@@ -4,18 +4,11 @@
 //! cycles in which the earlier stages ended can still be run from there, and nothing else can. So
 //! exactly those parties are served that some cycle of the chain serves.
 
-use std::collections::BTreeMap;
-
 use cfsm_graph::Label;
-use cfsm_model::{ChannelId, MOST_MACHINES, MachineId, Model};
-use cfsm_system::{Standstill, Starved, System};
+use cfsm_model::Model;
+use cfsm_system::{Starved, System};
 
-use crate::findings::Rank;
-
-/// The label of a step in a reduced search: who moves, and which channel it reads.
-pub(crate) fn label(mover: MachineId, input: Option<ChannelId>) -> u32 {
-    mover.raw() + input.map_or(0, |channel| channel.raw() + 1) * MOST_MACHINES as u32
-}
+use crate::expand::served_by;
 
 /// What the cycles of a chain of stages do again and again.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,47 +28,18 @@ impl Served {
     }
 
     pub(super) fn add(&mut self, model: &Model, label: Label) {
-        self.parties[label.index() % MOST_MACHINES] = true;
-        if let Some(channel) = (label.index() / MOST_MACHINES).checked_sub(1) {
-            self.parties[Starved::Channel(ChannelId::new(channel)).number(model)] = true;
-        }
+        served_by(label).for_each(|party| self.parties[party.number(model)] = true);
     }
-}
 
-/// Who starves.
-#[derive(Clone, Debug, Default)]
-pub struct Starving {
-    /// Each party that is sure to, with the standstill that explains it if one does, and the first
-    /// state where that was seen.
-    pub certain: BTreeMap<(Starved, Option<Standstill>), Rank>,
-    /// Whether some party starves unless a step that is cut or fails saves it.
-    pub is_suspected: bool,
-}
-
-impl Starving {
-    /// Adds a state in which a last stage ends.
-    pub(super) fn add(
-        &mut self,
+    /// The parties that need a step in a state, and that the cycles never serve.
+    pub(super) fn neglected(
+        &self,
         system: &System,
         state: &[u64],
-        rank: Rank,
-        served: &Served,
-        kinds: &[Standstill],
-    ) {
-        let causes = std::cell::LazyCell::new(|| system.consequences(state, kinds));
-        for number in (0..served.parties.len()).filter(|&number| !served.parties[number]) {
-            let party = Starved::nth(system.model(), number);
-            if !system.is_needy(state, party) {
-                continue;
-            } else if served.is_open {
-                self.is_suspected = true;
-            } else {
-                let first = self
-                    .certain
-                    .entry((party, causes.get(&party).copied()))
-                    .or_insert(rank);
-                *first = rank.min(*first);
-            }
-        }
+    ) -> impl Iterator<Item = Starved> {
+        let unserved = (0..self.parties.len()).filter(|&number| !self.parties[number]);
+        unserved
+            .map(|number| Starved::nth(system.model(), number))
+            .filter(|&party| system.is_needy(state, party))
     }
 }

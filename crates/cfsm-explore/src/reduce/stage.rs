@@ -6,19 +6,26 @@
 use std::ops::Range;
 
 use cfsm_graph::{Budget, Buffer, Claim, Components, Edge, Graph, Label, Node, Stop};
-use cfsm_system::System;
+use cfsm_system::{Observations, Rank, System};
 use hashbrown::HashTable;
 
 use super::service::Served;
-use super::{Allowance, Parents};
+use crate::Exploration;
 use crate::expand::{Batch, Expander, Sleep};
-use crate::findings::Rank;
 use crate::words::{hash, same, width};
-use crate::{Exploration, Goal};
 
 const WAVE_WORDS: usize = 8192;
 /// A smaller wave is not shared among threads.
 const WORTH_THREADS: usize = 512;
+
+/// Says when a search ends early.
+#[derive(Clone, Copy)]
+pub(super) struct Limiter<'a> {
+    /// Gets the states so far, and the depth of those that are examined next.
+    pub(super) allows: &'a dyn Fn(u64, u64) -> bool,
+    /// The search ends after the level in which one thread has seen what this accepts.
+    pub(super) stops_at: &'a dyn Fn(&Observations) -> bool,
+}
 
 /// A state of some stage, and its depth.
 #[derive(Clone, Copy)]
@@ -46,7 +53,7 @@ pub(super) struct Terminal<'a> {
 
 /// One thread, and the successors of its last share.
 #[repr(align(128))]
-pub(super) struct Scout<'p, const W: usize> {
+pub(super) struct ReducedWorker<'p, const W: usize> {
     pub(super) expander: Expander<'p, W>,
     targets: Buffer<'p, u64>,
     /// For each successor, its node if it was known before the wave.
@@ -55,12 +62,12 @@ pub(super) struct Scout<'p, const W: usize> {
 
 /// The states of a stage, which are the last of all that are kept.
 #[derive(Clone, Copy)]
-struct Own<'a, const W: usize> {
+struct StageStates<'a, const W: usize> {
     states: &'a [u64],
     words: usize,
 }
 
-impl<'a, const W: usize> Own<'a, W> {
+impl<'a, const W: usize> StageStates<'a, W> {
     #[inline(always)]
     fn get(self, nodes: Range<usize>) -> &'a [u64] {
         &self.states[nodes.start * width::<W>(self.words)..nodes.end * width::<W>(self.words)]
@@ -79,7 +86,7 @@ impl<'a, const W: usize> Own<'a, W> {
     }
 }
 
-impl<'p, const W: usize> Scout<'p, W> {
+impl<'p, const W: usize> ReducedWorker<'p, W> {
     pub(super) fn new(expander: Expander<'p, W>, budget: &'p Budget<'p>) -> Self {
         Self {
             expander,
@@ -92,7 +99,7 @@ impl<'p, const W: usize> Scout<'p, W> {
         &mut self,
         batch: Batch,
         resting: &[u64],
-        own: Own<W>,
+        own: StageStates<W>,
         index: &HashTable<Node>,
     ) -> Result<(), Stop> {
         self.expander.expand_chosen(batch, resting)?;
@@ -114,9 +121,9 @@ impl<'p, const W: usize> Scout<'p, W> {
 pub(super) struct Stage<'s, 'p, 'b, const W: usize> {
     system: &'s System<'s>,
     resting: Vec<u64>,
-    scouts: &'s mut [Scout<'p, W>],
+    workers: &'s mut [ReducedWorker<'p, W>],
     budget: &'b Budget<'b>,
-    store: Store<'s, 'b, W>,
+    store: StageStore<'s, 'b, W>,
     graph: Graph<'b>,
     /// The first node of each level, and its depth.
     levels: Buffer<'b, (Node, u64)>,
@@ -124,9 +131,9 @@ pub(super) struct Stage<'s, 'p, 'b, const W: usize> {
     pub(super) is_open: bool,
 }
 
-struct Store<'s, 'b, const W: usize> {
+struct StageStore<'s, 'b, const W: usize> {
     found: &'s mut Exploration<'b>,
-    parents: &'s mut Parents<'b>,
+
     /// The rank of the stage's first node.
     base: usize,
     words: usize,
@@ -134,10 +141,10 @@ struct Store<'s, 'b, const W: usize> {
     claim: Claim<'b>,
 }
 
-impl<const W: usize> Store<'_, '_, W> {
+impl<const W: usize> StageStore<'_, '_, W> {
     #[inline(always)]
-    fn own(&self) -> Own<'_, W> {
-        Own {
+    fn own(&self) -> StageStates<'_, W> {
+        StageStates {
             states: &self.found.kept[self.base * self.words..],
             words: self.words,
         }
@@ -149,12 +156,12 @@ impl<const W: usize> Store<'_, '_, W> {
         if let Some(node) = self.own().find(&self.index, state) {
             return Ok(node);
         }
-        if self.parents.0.len() >= u32::MAX as usize {
+        if self.found.parents.len() >= u32::MAX as usize {
             return Err(Stop::Memory);
         }
         self.found.kept.extend(state.iter().copied())?;
-        self.parents.0.push(parent)?;
-        let own = Own::<W> {
+        self.found.parents.push(parent)?;
+        let own = StageStates::<W> {
             states: &self.found.kept[self.base * self.words..],
             words: self.words,
         };
@@ -171,15 +178,14 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
     pub(super) fn new(
         system: &'s System<'s>,
         resting: Vec<u64>,
-        scouts: &'s mut [Scout<'p, W>],
+        workers: &'s mut [ReducedWorker<'p, W>],
         found: &'s mut Exploration<'b>,
-        parents: &'s mut Parents<'b>,
+
         budget: &'b Budget<'b>,
     ) -> Result<Self, Stop> {
-        let store = Store {
-            base: parents.0.len(),
+        let store = StageStore {
+            base: found.parents.len(),
             found,
-            parents,
             words: system.words(),
             index: HashTable::new(),
             claim: Claim::new(budget),
@@ -187,7 +193,7 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
         Ok(Self {
             system,
             resting,
-            scouts,
+            workers,
             budget,
             store,
             graph: Graph::new(budget)?,
@@ -196,13 +202,12 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
         })
     }
 
-    /// Searches from some roots or, with none, from `start`. Returns false if a channel is cramped.
+    /// Searches from some roots or, with none, from `start`. Returns false if a queue needs more slots.
     pub(super) fn search(
         &mut self,
         start: &[u64],
         roots: &[Root],
-        goal: &Goal,
-        allowance: Allowance,
+        limiter: Limiter,
     ) -> Result<bool, Stop> {
         let words = self.store.words;
         if roots.is_empty() {
@@ -220,7 +225,7 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
             self.levels.push((Node::new(level.start), depth))?;
             for start in level.clone().step_by(sleeps.len()) {
                 let states = self.store.found.states;
-                if states > self.budget.max_states() || !allowance(states, depth) {
+                if !(limiter.allows)(states, depth) {
                     return Err(Stop::States);
                 }
                 self.budget.progress().reach_depth(depth);
@@ -232,21 +237,21 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
                 )?;
             }
             depth += 1;
-            for findings in self
-                .scouts
-                .iter_mut()
-                .map(|scout| scout.expander.findings())
-            {
-                if findings.is_cramped {
-                    return Ok(false);
-                }
-            }
             if self
-                .scouts
+                .workers
                 .iter_mut()
-                .any(|scout| goal.is_met_by_news(scout.expander.findings()))
+                .any(|worker| worker.expander.observations().needs_wider_slots)
             {
-                return Err(Stop::FailFast);
+                return Ok(false);
+            }
+            for seen in self
+                .workers
+                .iter_mut()
+                .map(|worker| worker.expander.observations())
+            {
+                if std::mem::take(&mut seen.has_news) && (limiter.stops_at)(seen) {
+                    return Err(Stop::FailFast);
+                }
             }
         }
         Ok(true)
@@ -265,13 +270,13 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
         let share = |number: usize| {
             nodes.start + number * size..nodes.end.min(nodes.start + (number + 1) * size)
         };
-        let (scouts, resting) = (
-            &mut self.scouts[..nodes.len().div_ceil(size)],
+        let (workers, resting) = (
+            &mut self.workers[..nodes.len().div_ceil(size)],
             &self.resting,
         );
-        let expand = |number, scout: &mut Scout<W>| {
+        let expand = |number, worker: &mut ReducedWorker<W>| {
             let first = Rank((store.base + share(number).start) as u64);
-            scout.expand(
+            worker.expand(
                 Batch {
                     first,
                     states: store.own().get(share(number)),
@@ -283,17 +288,17 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
             )
         };
         match is_shared {
-            true => pool.install(|| pool.each(scouts, expand))?,
-            false => expand(0, &mut scouts[0])?,
+            true => pool.install(|| pool.each(workers, expand))?,
+            false => expand(0, &mut workers[0])?,
         }
 
         let (known, mut edges) = (self.store.index.len(), Vec::new());
-        for (number, scout) in scouts.iter().enumerate() {
-            let pending = scout.expander.pending();
+        for (number, worker) in workers.iter().enumerate() {
+            let pending = worker.expander.pending();
             let mut steps = pending
                 .iter()
-                .zip(scout.targets.chunks_exact(words))
-                .zip(&*scout.nodes)
+                .zip(worker.targets.chunks_exact(words))
+                .zip(&*worker.nodes)
                 .peekable();
             for (position, source) in share(number).enumerate() {
                 edges.clear();
@@ -305,14 +310,14 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
                         Ok,
                     )?;
                     edges.push(Edge {
-                        label: Label::from_raw(scout.expander.label(step)),
+                        label: Label::from_raw(worker.expander.label(step)),
                         target,
                     });
                 }
-                let is_open = scout.expander.open.binary_search(&position).is_ok();
+                let is_open = worker.expander.open.binary_search(&position).is_ok();
                 self.graph.push(&edges, is_open)?;
             }
-            self.is_open |= !scout.expander.open.is_empty();
+            self.is_open |= !worker.expander.open.is_empty();
             self.store.found.transitions += pending.len() as u64;
         }
         let (found, new) = (
@@ -335,7 +340,7 @@ impl<'s, 'p, 'b, const W: usize> Stage<'s, 'p, 'b, W> {
     ) -> Result<(), Stop> {
         let (graph, own) = (&self.graph, self.store.own());
         let components = Components::new(graph, |_| true, self.budget)?;
-        let expander = &mut self.scouts[0].expander;
+        let expander = &mut self.workers[0].expander;
         for component in 0..components.count() {
             self.budget.tick(component)?;
             let members = components.members(component);

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use cfsm_graph::{Budget, Buffer, Stop};
+use cfsm_system::Rank;
 
 use crate::expand::{Batch, Sleep};
-use crate::findings::Rank;
 
 /// Consecutive states of one level.
 #[derive(Debug)]

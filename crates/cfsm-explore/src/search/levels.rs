@@ -1,172 +1,181 @@
 //! Works through the levels of a breadth-first search.
 
 use cfsm_graph::{Budget, Stop};
-use cfsm_system::System;
+use cfsm_system::{Coverage, Observations, Query, Rank};
 
 use super::frontier::{Level, Segment};
-use super::round::{self, Keeper, THREAD_BATCHES, Worker};
-use super::{Exploration, Goal, Milestone, Ways};
-use crate::expand::{Expander, Plan, Purpose, Sleep};
-use crate::findings::{Coverage, Rank};
-use crate::history::History;
+use super::round::{self, ShardOwner, THREAD_BATCHES, Worker};
+use crate::Exploration;
+use crate::expand::{Expander, Partition, Purpose, Sleep};
 use crate::store::Router;
 use crate::words::ANY;
 
-struct Search<'s, 'b, const W: usize> {
-    goal: &'s Goal<'s>,
-    budget: &'s Budget<'s>,
+/// A search of states of some width.
+pub(super) trait Resumable<'b> {
+    /// Searches until it is done or a queue needs more slots. Returns true if it has paused before
+    /// that, on finding more than `pause` states.
+    fn advance(&mut self, found: &mut Exploration<'b>, pause: u64) -> Result<bool, Stop>;
+}
+
+struct Levels<'b, const W: usize> {
+    query: Query,
+    keeps_states: bool,
+    budget: &'b Budget<'b>,
     router: Router,
-    workers: Vec<Worker<'s, W>>,
-    keepers: Vec<Keeper<'s, W>>,
-    level: Level<'s>,
-    next_level: Level<'s>,
+    workers: Vec<Worker<'b, W>>,
+    owners: Vec<ShardOwner<'b, W>>,
+    level: Level<'b>,
+    next_level: Level<'b>,
+    /// While a level is taken in rounds: the rank of its first state, and that of the next level's.
+    begun: Option<[u64; 2]>,
     batch_size: usize,
     examined: u64,
     is_truncated: bool,
-    is_cramped: bool,
-    /// The number of states past which to take the goal's detour.
-    milestone: u64,
-    /// The states of the levels that had been examined in full when a detour ended the search.
-    settled: Option<u64>,
-    history: History<'b>,
-    found: &'s mut Exploration<'b>,
+    needs_wider_slots: bool,
 }
 
-/// Searches until it is done, is stopped or finds a channel cramped.
-pub(super) fn search<'b, const W: usize>(
-    system: &System,
-    goal: &Goal,
+pub(super) fn start<'b, const W: usize>(
+    found: &mut Exploration<'b>,
+    query: &Query,
+    keeps_states: bool,
     budget: &'b Budget<'b>,
-) -> Exploration<'b> {
-    let mut found = Exploration::new(system, budget);
-    let plan = match Plan::new(system, W != ANY, budget) {
-        Ok(plan) => plan,
-        Err(stop) => return found.stopped_by(stop),
-    };
-    let expander = || Expander::<W>::new(&plan, Purpose::Search, goal.seeks_frozen, budget);
-    let workers = (0..budget.pool().size()).map(|_| Worker::new(expander(), budget));
-    let mut search = Search {
-        goal,
+) -> Result<Box<dyn Resumable<'b> + 'b>, Stop> {
+    let partition = Partition::new(&found.system, W != ANY, budget)?;
+    let (router, initial) = (Router::new(&found.system, budget), found.system.initial());
+    let expander = || Expander::<W>::new(&partition, Purpose::Search, query.seeks_frozen(), budget);
+    let owners = (0..router.shards).map(|_| ShardOwner::new(router, budget));
+    let mut levels = Levels {
+        query: query.clone(),
+        keeps_states,
         budget,
-        router: Router::new(system, budget),
-        workers: workers.collect(),
-        keepers: Vec::new(),
+        router,
+        workers: (0..router.shards)
+            .map(|_| Worker::new(expander(), budget))
+            .collect(),
+        owners: owners.collect::<Result<_, _>>()?,
         level: Level::default(),
         next_level: Level::default(),
+        begun: None,
         batch_size: 16,
         examined: 0,
         is_truncated: false,
-        is_cramped: false,
-        milestone: goal.detour.map_or(u64::MAX, |(states, _)| states),
-        settled: None,
-        history: History::new(budget),
-        found: &mut found,
+        needs_wider_slots: false,
     };
-    search.found.stopped = search.run(&system.initial()).err();
-    for worker in &mut search.workers {
-        search.found.findings.absorb(worker.expander.findings());
-        search.found.transitions += worker.expander.transitions;
-    }
-    if let Some(settled) = search.settled {
-        let findings = &mut search.found.findings;
-        findings.signs.retain(|_, rank| rank.0 < settled);
-        findings
-            .coverage
-            .iter_mut()
-            .for_each(|coverage| *coverage = Coverage::Idle);
-        findings.is_cramped = false;
-    }
-    search.found.ways = Ways::History(std::mem::replace(&mut search.history, History::new(budget)));
-    drop(search);
-    found
+    levels.owners[router.shard::<W>(&initial)]
+        .shard
+        .insert(&initial)?;
+    let mut first = Segment::new(budget);
+    first.push(&initial, Sleep::default())?;
+    found.profile.add(0, 1);
+    levels.keep(found, &first)?;
+    levels.level.push(first);
+    Ok(Box::new(levels))
 }
 
-impl<'s, const W: usize> Search<'s, '_, W> {
-    fn run(&mut self, initial: &[u64]) -> Result<(), Stop> {
-        let (budget, router) = (self.budget, self.router);
-        for _ in 0..router.shards {
-            self.keepers.push(Keeper::new(router, budget)?);
+impl<'b, const W: usize> Resumable<'b> for Levels<'b, W> {
+    fn advance(&mut self, found: &mut Exploration<'b>, pause: u64) -> Result<bool, Stop> {
+        let searched = self.run(found, pause);
+        (found.observations, found.transitions) = (Observations::new(found.system.model()), 0);
+        for worker in &mut self.workers {
+            found.observations.absorb(worker.expander.observations());
+            found.transitions += worker.expander.transitions;
         }
-        self.keepers[router.shard::<W>(initial)]
-            .shard
-            .insert(initial)?;
-        let mut first = Segment::new(budget);
-        first.push(initial, Sleep::default())?;
-        self.found.profile.add(0, 1);
-        self.keep(&first)?;
-        self.level.push(first);
+        searched?;
+        let is_paused = self.has_work();
+        if is_paused {
+            // How much of a level has been examined depends on the threads, so none of it counts.
+            let settled = self.begun.map_or(self.examined, |[start, _]| start);
+            found.observations.keys.retain(|_, rank| rank.0 < settled);
+            found.observations.coverage.raw.fill(Coverage::Idle);
+        } else if self.is_truncated {
+            return Err(Stop::States);
+        }
+        Ok(is_paused)
+    }
+}
 
-        while self.goes_on() {
-            if self.level.len() < self.budget.tuning().narrow_level {
-                self.narrow_levels()?;
-            } else if self.is_wide() {
+impl<'b, const W: usize> Levels<'b, W> {
+    fn run(&mut self, found: &mut Exploration<'b>, pause: u64) -> Result<(), Stop> {
+        let (budget, tuning) = (self.budget, self.budget.tuning());
+        let goes_on = |this: &Self, found: &Exploration| this.has_work() && found.states <= pause;
+        let is_wide = |this: &Self, found: &Exploration| {
+            found.states >= tuning.parallel_states
+                && this.level.len() > this.batch_size.max(tuning.narrow_level)
+        };
+        while goes_on(self, found) {
+            if self.begun.is_none() && self.level.len() < tuning.narrow_level {
+                self.narrow_levels(found, pause)?;
+            } else if is_wide(self, found) {
                 budget.pool().install(|| {
-                    while self.goes_on() && self.is_wide() {
-                        self.level_in_rounds()?;
+                    while goes_on(self, found) && is_wide(self, found) {
+                        self.level_in_rounds(found, pause)?;
                     }
                     Ok(())
                 })?;
             } else {
-                self.level_in_rounds()?;
+                self.level_in_rounds(found, pause)?;
             }
         }
-        if self.is_truncated {
-            Err(Stop::States)
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 
-    fn goes_on(&self) -> bool {
-        self.level.len() > 0 && !self.is_cramped
+    fn has_work(&self) -> bool {
+        (self.level.len() > 0 || self.begun.is_some()) && !self.needs_wider_slots
     }
 
-    fn is_wide(&self) -> bool {
-        self.found.states >= self.budget.tuning().parallel_states
-            && self.level.len() > self.batch_size.max(self.budget.tuning().narrow_level)
-    }
-
-    fn level_in_rounds(&mut self) -> Result<(), Stop> {
+    fn level_in_rounds(&mut self, found: &mut Exploration<'b>, pause: u64) -> Result<(), Stop> {
         let (budget, words) = (self.budget, self.router.words::<W>());
-        let (level_start, level_end) = (self.examined, self.found.states);
+        let [_, level_end] = *self.begun.get_or_insert([self.examined, found.states]);
         while self.level.len() > 0 {
-            self.check()?;
+            self.check(found)?;
             let most = budget.pool().size() * THREAD_BATCHES;
             let size = (self
                 .level
                 .len()
                 .div_ceil(most)
-                .max(self.budget.tuning().narrow_level))
+                .max(budget.tuning().narrow_level))
             .min(self.batch_size);
-            let batches = self.level.batches(Rank(self.examined), size, words);
-            let batches: Vec<_> = batches.take(most).collect();
-            let (workers, keepers) = (&mut self.workers, &mut self.keepers);
-            let round = round::run(&batches, workers, keepers, self.router, budget)?;
+            let batches: Vec<_> = self
+                .level
+                .batches(Rank(self.examined), size, words)
+                .take(most)
+                .collect();
+            let round = round::run(
+                &batches,
+                &mut self.workers,
+                &mut self.owners,
+                self.router,
+                budget,
+            )?;
             self.level.advance(round.examined);
             self.examined += round.examined as u64;
             self.batch_size = round.batch_size;
-            for mut harvest in round.harvests {
-                harvest.record(&mut self.history)?;
-                self.admit(&mut harvest.segment, level_end)?;
-                self.next_level.push(harvest.segment);
+            for mut new in round.new_states {
+                new.record(&mut found.history)?;
+                self.admit(found, &mut new.segment, level_end)?;
+                self.next_level.push(new.segment);
             }
-            self.take_detours(level_start)?;
+            if found.states > pause {
+                return Ok(());
+            }
         }
-        self.level = std::mem::take(&mut self.next_level);
-        (0..self.workers.len()).try_for_each(|worker| self.heed(worker))
+        (self.level, self.begun) = (std::mem::take(&mut self.next_level), None);
+        (0..self.workers.len()).try_for_each(|worker| self.act_on_news(found, worker))
     }
 
-    fn narrow_levels(&mut self) -> Result<(), Stop> {
-        let words = self.router.words::<W>();
+    /// Takes levels one step at a time, for as long as they are too narrow for rounds.
+    fn narrow_levels(&mut self, found: &mut Exploration<'b>, pause: u64) -> Result<(), Stop> {
+        let (words, narrow) = (self.router.words::<W>(), self.budget.tuning().narrow_level);
         let (mut level, mut next) = (Segment::new(self.budget), Segment::new(self.budget));
         for batch in std::mem::take(&mut self.level).batches(Rank(0), 1, words) {
             level.push(batch.states, batch.sleeps[0])?;
         }
         let target = &mut vec![0; words][..words];
         let mut work = usize::MAX;
-        while (1..self.budget.tuning().narrow_level).contains(&level.len()) && !self.is_cramped {
+        while (1..narrow).contains(&level.len()) && !self.needs_wider_slots && found.states <= pause
+        {
             if work > 1 << 14 {
-                self.check()?;
+                self.check(found)?;
                 work = 0;
             }
             let (batch, expander) = (
@@ -174,13 +183,13 @@ impl<'s, const W: usize> Search<'s, '_, W> {
                 &mut self.workers[0].expander,
             );
             expander.expand(batch)?;
-            let (pending, history) = (expander.pending(), &mut self.history);
+            let (pending, history) = (expander.pending(), &mut found.history);
             let first_bit = history.steps.lengthen(pending.len() + level.len())?;
             let first_step = history.novelty.lengthen(pending.len())?;
             for (number, &step) in pending.iter().enumerate() {
                 history.steps.set(first_bit + number + step.source());
                 let sleep = expander.take(batch, step, target);
-                if self.keepers[self.router.shard::<W>(target)]
+                if self.owners[self.router.shard::<W>(target)]
                     .shard
                     .insert(target)?
                 {
@@ -190,12 +199,11 @@ impl<'s, const W: usize> Search<'s, '_, W> {
             }
             work += (pending.len() + 1) * words;
             self.examined += level.len() as u64;
-            self.admit(&mut next, self.found.states)?;
-            self.take_detours(self.examined)?;
+            self.admit(found, &mut next, found.states)?;
             std::mem::swap(&mut level, &mut next);
             next.truncate(0, words);
-            if self.workers[0].expander.findings().has_news {
-                self.heed(0)?;
+            if self.workers[0].expander.observations().has_news {
+                self.act_on_news(found, 0)?;
             }
         }
         self.level.push(level);
@@ -204,55 +212,43 @@ impl<'s, const W: usize> Search<'s, '_, W> {
 
     /// Counts new states, and drops those past the limit. The level before ends at `level_end`.
     #[inline(always)]
-    fn admit(&mut self, segment: &mut Segment, level_end: u64) -> Result<(), Stop> {
-        let room = self.budget.max_states() - self.found.states;
+    fn admit(
+        &mut self,
+        found: &mut Exploration,
+        segment: &mut Segment,
+        level_end: u64,
+    ) -> Result<(), Stop> {
+        let room = self.query.max_states.saturating_sub(found.states);
         if segment.len() as u64 > room {
             segment.truncate(room as usize, self.router.words::<W>());
             self.is_truncated = true;
         }
-        self.found.depth += u64::from(segment.len() > 0 && self.found.states == level_end);
-        self.found.states += segment.len() as u64;
-        self.found
-            .profile
-            .add(self.found.depth, segment.len() as u64);
-        self.keep(segment)
+        found.depth += u64::from(segment.len() > 0 && found.states == level_end);
+        found.states += segment.len() as u64;
+        found.profile.add(found.depth, segment.len() as u64);
+        self.keep(found, segment)
     }
 
     #[inline(always)]
-    fn keep(&mut self, segment: &Segment) -> Result<(), Stop> {
-        match self.goal.keeps_states {
-            true => self.found.kept.extend(segment.states.iter().copied()),
+    fn keep(&self, found: &mut Exploration, segment: &Segment) -> Result<(), Stop> {
+        match self.keeps_states {
+            true => found.kept.extend(segment.states.iter().copied()),
             false => Ok(()),
         }
     }
 
-    /// `settled` states have been examined, in whole levels.
-    #[inline(always)]
-    fn take_detours(&mut self, settled: u64) -> Result<(), Stop> {
-        while self.found.states > self.milestone
-            && let Some((_, detour)) = self.goal.detour
-        {
-            let next = detour(Milestone {
-                states: self.milestone,
-                depth: self.found.depth,
-            });
-            self.settled = next.is_none().then_some(settled);
-            self.milestone = next.ok_or(Stop::States)?;
-        }
-        Ok(())
-    }
-
-    fn check(&self) -> Result<(), Stop> {
-        self.budget.progress().reach_depth(self.found.depth);
-        self.budget.check(self.found.states)
+    fn check(&self, found: &Exploration) -> Result<(), Stop> {
+        self.budget.progress().reach_depth(found.depth);
+        self.budget.check(found.states)
     }
 
     /// Acts on what a thread has found. It is called between levels, so chance has no part in it.
-    fn heed(&mut self, worker: usize) -> Result<(), Stop> {
-        let findings = self.workers[worker].expander.findings();
-        self.is_cramped |= findings.is_cramped;
-        let must_stop = self.goal.is_met_by_news(findings);
-        match must_stop && self.examined < self.found.states {
+    fn act_on_news(&mut self, found: &Exploration, worker: usize) -> Result<(), Stop> {
+        let seen = self.workers[worker].expander.observations();
+        self.needs_wider_slots |= seen.needs_wider_slots;
+        let must_stop = std::mem::take(&mut seen.has_news)
+            && seen.keys.keys().any(|&key| self.query.stops_at(key));
+        match must_stop && self.examined < found.states {
             true => Err(Stop::FailFast),
             false => Ok(()),
         }

@@ -1,8 +1,9 @@
 //! One round of the parallel search, in three phases with no locks between threads.
 //!
-//! Threads expand batches into parcels, sorted by shard. Each shard then sifts its part of every
-//! parcel, in order. Last, the new states are put back in the order of their steps. The result is
-//! what one thread would get by taking the steps one at a time.
+//! First the threads compute the successors of batches of states, and sort them by the shard of the
+//! visited set that each belongs to. Then each shard looks up its share, and keeps those that are new.
+//! Last, the new states are put back in the order of their steps. The result is what one thread would
+//! get by taking the steps one at a time.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -21,7 +22,7 @@ pub(super) const THREAD_BATCHES: usize = 16;
 
 /// The successors of one batch. A record is a state, then its step's number and its sleepers.
 #[derive(Debug)]
-struct Parcel<'b> {
+struct SuccessorBatch<'b> {
     batch: usize,
     records: Buffer<'b, u64>,
     /// Where each shard's records end, in words.
@@ -36,8 +37,8 @@ struct Parcel<'b> {
 #[repr(align(128))]
 pub(super) struct Worker<'b, const W: usize> {
     pub(super) expander: Expander<'b, W>,
-    parcels: Vec<Parcel<'b>>,
-    parcel_count: usize,
+    successor_batches: Vec<SuccessorBatch<'b>>,
+    batch_count: usize,
     unsorted: Buffer<'b, u64>,
     routes: Buffer<'b, u8>,
 }
@@ -45,15 +46,15 @@ pub(super) struct Worker<'b, const W: usize> {
 /// One shard, and what it found new in this round.
 #[derive(Debug)]
 #[repr(align(128))]
-pub(super) struct Keeper<'b, const W: usize> {
+pub(super) struct ShardOwner<'b, const W: usize> {
     pub(super) shard: Shard<'b, W>,
     fresh: Fresh<'b>,
-    /// Where each parcel's records start in `fresh`, and then their end.
+    /// Where each successors's records start in `fresh`, and then their end.
     starts: Vec<usize>,
 }
 
-/// The new states of some consecutive parcels.
-pub(super) struct Harvest<'b> {
+/// The new states of some consecutive successor_batches.
+pub(super) struct NewStates<'b> {
     pub(super) segment: Segment<'b>,
     history: History<'b>,
 }
@@ -62,8 +63,8 @@ impl<'b, const W: usize> Worker<'b, W> {
     pub(super) fn new(expander: Expander<'b, W>, budget: &'b Budget<'b>) -> Self {
         Self {
             expander,
-            parcels: Vec::new(),
-            parcel_count: 0,
+            successor_batches: Vec::new(),
+            batch_count: 0,
             unsorted: Buffer::new(budget),
             routes: Buffer::new(budget),
         }
@@ -77,8 +78,8 @@ impl<'b, const W: usize> Worker<'b, W> {
         budget: &'b Budget<'b>,
     ) -> Result<usize, Stop> {
         self.expander.expand(batch)?;
-        if self.parcel_count == self.parcels.len() {
-            self.parcels.push(Parcel {
+        if self.batch_count == self.successor_batches.len() {
+            self.successor_batches.push(SuccessorBatch {
                 batch: 0,
                 records: Buffer::new(budget),
                 ends: vec![0; router.shards],
@@ -86,13 +87,13 @@ impl<'b, const W: usize> Worker<'b, W> {
                 steps: Bits::new(budget),
             });
         }
-        let parcel = &mut self.parcels[self.parcel_count];
-        self.parcel_count += 1;
+        let successors = &mut self.successor_batches[self.batch_count];
+        self.batch_count += 1;
         let (pending, words) = (self.expander.pending(), router.words::<W>());
         let size = pending.len() * (words + 1);
-        (parcel.batch, parcel.step_count) = (number, pending.len());
-        parcel.steps.reset(pending.len() + batch.sleeps.len())?;
-        parcel.records.pad(size, 0)?;
+        (successors.batch, successors.step_count) = (number, pending.len());
+        successors.steps.reset(pending.len() + batch.sleeps.len())?;
+        successors.records.pad(size, 0)?;
         self.unsorted.pad(size, 0)?;
         self.routes.pad(pending.len(), 0)?;
 
@@ -104,14 +105,14 @@ impl<'b, const W: usize> Worker<'b, W> {
             record[words] = (number as u64) << 32 | u64::from(sleep.0);
             *route = router.shard::<W>(record) as u8;
             places[usize::from(*route)] += words + 1;
-            parcel.steps.set(number + step.source());
+            successors.steps.set(number + step.source());
         }
         let mut total = 0;
-        for (place, end) in places.iter_mut().zip(&mut parcel.ends) {
+        for (place, end) in places.iter_mut().zip(&mut successors.ends) {
             total += std::mem::replace(place, total);
             *end = total;
         }
-        let sorted = &mut parcel.records[..];
+        let sorted = &mut successors.records[..];
         for (record, &route) in (self.unsorted[..size].chunks_exact(words + 1)).zip(&*self.routes) {
             let place = &mut places[usize::from(route)];
             sorted[*place..*place + words + 1].copy_from_slice(record);
@@ -121,7 +122,7 @@ impl<'b, const W: usize> Worker<'b, W> {
     }
 }
 
-impl<'b, const W: usize> Keeper<'b, W> {
+impl<'b, const W: usize> ShardOwner<'b, W> {
     pub(super) fn new(router: Router, budget: &'b Budget<'b>) -> Result<Self, Stop> {
         Ok(Self {
             shard: Shard::new(router, budget)?,
@@ -133,35 +134,37 @@ impl<'b, const W: usize> Keeper<'b, W> {
         })
     }
 
-    fn sift(&mut self, shard: usize, parcels: &[&Parcel]) -> Result<(), Stop> {
+    fn dedup(&mut self, shard: usize, successor_batches: &[&SuccessorBatch]) -> Result<(), Stop> {
         self.fresh.length = 0;
         self.starts.clear();
-        for parcel in parcels {
+        for successors in successor_batches {
             self.starts.push(self.fresh.length);
-            let start = shard.checked_sub(1).map_or(0, |before| parcel.ends[before]);
-            let records = &parcel.records[start..parcel.ends[shard]];
-            self.shard.sift(records, &mut self.fresh)?;
+            let start = shard
+                .checked_sub(1)
+                .map_or(0, |before| successors.ends[before]);
+            let records = &successors.records[start..successors.ends[shard]];
+            self.shard.dedup(records, &mut self.fresh)?;
         }
         self.starts.push(self.fresh.length);
         Ok(())
     }
 
-    fn fresh(&self, parcels: Range<usize>) -> &[u64] {
-        &self.fresh.words[self.starts[parcels.start]..self.starts[parcels.end]]
+    fn fresh(&self, successor_batches: Range<usize>) -> &[u64] {
+        &self.fresh.words[self.starts[successor_batches.start]..self.starts[successor_batches.end]]
     }
 }
 
-impl<'b> Harvest<'b> {
+impl<'b> NewStates<'b> {
     fn gather<const W: usize>(
         &mut self,
-        parcels: &[&Parcel],
+        successor_batches: &[&SuccessorBatch],
         share: Range<usize>,
-        keepers: &[Keeper<W>],
+        owners: &[ShardOwner<W>],
         router: Router,
         budget: &'b Budget<'b>,
     ) -> Result<(), Stop> {
         let words = router.words::<W>();
-        let fresh = keepers.iter().map(|keeper| keeper.fresh(share.clone()));
+        let fresh = owners.iter().map(|owner| owner.fresh(share.clone()));
         let count = fresh.map(<[u64]>::len).sum::<usize>() / (words + 1);
         self.segment.states.resize(count * words, 0)?;
         self.segment.sleeps.resize(count, Sleep::default())?;
@@ -169,9 +172,9 @@ impl<'b> Harvest<'b> {
 
         let (mut novelty, mut ranks, mut rank) = (Bits::new(budget), Vec::new(), 0);
         for at in share {
-            let parts = keepers.iter().map(|keeper| keeper.fresh(at..at + 1));
+            let parts = owners.iter().map(|owner| owner.fresh(at..at + 1));
             let parts = parts.map(|part| part.chunks_exact(words + 1));
-            novelty.reset(parcels[at].step_count)?;
+            novelty.reset(successor_batches[at].step_count)?;
             for record in parts.clone().flatten() {
                 novelty.set((record[words] >> 32) as usize);
             }
@@ -189,7 +192,7 @@ impl<'b> Harvest<'b> {
                     sleeps[place] = Sleep(record[words] as u32);
                 }
             }
-            self.history.steps.append(&parcels[at].steps)?;
+            self.history.steps.append(&successor_batches[at].steps)?;
             self.history.novelty.append(&novelty)?;
         }
         Ok(())
@@ -207,21 +210,21 @@ pub(super) struct Round<'b> {
     pub(super) examined: usize,
     /// The size of batch that would have filled the threads' caches.
     pub(super) batch_size: usize,
-    pub(super) harvests: Vec<Harvest<'b>>,
+    pub(super) new_states: Vec<NewStates<'b>>,
 }
 
 /// Examines some batches, but fewer if their successors turn out to be many.
 pub(super) fn run<'b, const W: usize>(
     batches: &[Batch],
     workers: &mut [Worker<'b, W>],
-    keepers: &mut [Keeper<'b, W>],
+    owners: &mut [ShardOwner<'b, W>],
     router: Router,
     budget: &'b Budget<'b>,
 ) -> Result<Round<'b>, Stop> {
     let pool = budget.pool();
     let (next, made) = (AtomicUsize::new(0), AtomicUsize::new(0));
     pool.each(workers, |_, worker| {
-        worker.parcel_count = 0;
+        worker.batch_count = 0;
         while made.load(Relaxed) < 2 * THREAD_WORDS * pool.size() {
             let number = next.fetch_add(1, Relaxed);
             let Some(&batch) = batches.get(number) else {
@@ -232,28 +235,32 @@ pub(super) fn run<'b, const W: usize>(
         Ok(())
     })?;
 
-    let packed = (workers.iter()).flat_map(|worker| &worker.parcels[..worker.parcel_count]);
-    let mut parcels: Vec<&Parcel> = packed.collect();
-    parcels.sort_unstable_by_key(|parcel| parcel.batch);
-    pool.each(keepers, |shard, keeper| keeper.sift(shard, &parcels))?;
+    let packed =
+        (workers.iter()).flat_map(|worker| &worker.successor_batches[..worker.batch_count]);
+    let mut successor_batches: Vec<&SuccessorBatch> = packed.collect();
+    successor_batches.sort_unstable_by_key(|successors| successors.batch);
+    pool.each(owners, |shard, owner| {
+        owner.dedup(shard, &successor_batches)
+    })?;
 
-    let shares = pool.size().min(parcels.len());
-    let harvest = |_| Harvest {
+    let shares = pool.size().min(successor_batches.len());
+    let new = |_| NewStates {
         segment: Segment::new(budget),
         history: History::new(budget),
     };
-    let mut harvests: Vec<_> = (0..shares).map(harvest).collect();
-    pool.each(&mut harvests, |share, harvest| {
-        let share = share * parcels.len() / shares..(share + 1) * parcels.len() / shares;
-        harvest.gather(&parcels, share, keepers, router, budget)
+    let mut new_states: Vec<_> = (0..shares).map(new).collect();
+    pool.each(&mut new_states, |share, new| {
+        let share = share * successor_batches.len() / shares
+            ..(share + 1) * successor_batches.len() / shares;
+        new.gather(&successor_batches, share, owners, router, budget)
     })?;
 
-    let done = batches[..parcels.len()].iter();
+    let done = batches[..successor_batches.len()].iter();
     let examined: usize = done.map(|batch| batch.sleeps.len()).sum();
     let cost = made.into_inner().max(examined * router.words::<W>()) / examined + 1;
     Ok(Round {
         examined,
         batch_size: (THREAD_WORDS / THREAD_BATCHES / cost).max(1),
-        harvests,
+        new_states,
     })
 }

@@ -8,13 +8,13 @@ use cfsm_graph::{Budget, Buffer, Stop};
 use cfsm_system::System;
 
 use crate::words::{hash, mix, scale, width};
-use tiles::{Cut, Tiles};
+use tiles::{TileShape, Tiles};
 use tree::{Dictionary, Tree};
 
 /// Says which shard holds a state. States that can share a tile go to the same one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Router {
-    cut: Cut,
+    cut: TileShape,
     words: usize,
     half_bits: usize,
     pub(crate) shards: usize,
@@ -23,7 +23,7 @@ pub(crate) struct Router {
 impl Router {
     pub(crate) fn new(system: &System, budget: &Budget) -> Self {
         let (words, half_bits) = (system.words(), budget.tuning().half_bits);
-        let cut = Cut::new(if words == 1 {
+        let cut = TileShape::new(if words == 1 {
             system.bits()
         } else {
             2 * half_bits
@@ -103,7 +103,7 @@ impl<'b, const W: usize> Shard<'b, W> {
 
     /// Adds the states of some records, which are a state and one more word, and appends those
     /// with a new state to `fresh`.
-    pub(crate) fn sift(&mut self, records: &[u64], fresh: &mut Fresh) -> Result<(), Stop> {
+    pub(crate) fn dedup(&mut self, records: &[u64], fresh: &mut Fresh) -> Result<(), Stop> {
         let words = width::<W>(self.words);
         let stride = words + 1;
         let count = records.len() / stride;

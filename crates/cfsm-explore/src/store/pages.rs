@@ -37,7 +37,7 @@ impl Pages {
                 reason = "it takes two fifths off the peak memory of a table"
             )]
             // SAFETY: the advice zeroes the range, which is inside the map. We own the map, and no
-            // borrow of it is alive.
+            // borrow of it is unfrozen.
             let _ = unsafe {
                 let (advice, size) = (memmap2::UncheckedAdvice::DontNeed, size_of::<u64>());
                 (self.map).unchecked_advise_range(advice, start * size, count * size)

@@ -14,11 +14,11 @@ const LOOKAHEAD: usize = 16;
 
 /// How keys of some width are cut.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cut {
+pub(super) struct TileShape {
     low_bits: u32,
 }
 
-impl Cut {
+impl TileShape {
     /// For keys below `2^bits`, with `bits` below 64.
     pub(super) fn new(bits: usize) -> Self {
         let fits = |&low: &usize| bits.saturating_sub(low) + (1 << low) <= 64;
@@ -39,7 +39,7 @@ impl Cut {
 
 #[derive(Debug)]
 pub(super) struct Tiles<'b> {
-    cut: Cut,
+    cut: TileShape,
     pages: Pages,
     used: usize,
     claim: Claim<'b>,
@@ -47,10 +47,10 @@ pub(super) struct Tiles<'b> {
 
 /// The slot of the tile with this tag, or the empty one where it belongs.
 #[inline(always)]
-fn locate(slots: &[u64], cut: Cut, tag: u64, mut slot: usize) -> usize {
+fn locate(slots: &[u64], cut: TileShape, tag: u64, mut slot: usize) -> usize {
     loop {
         let tile = slots[slot];
-        // One branch for both ways to stop, because neither can be predicted.
+        // One branch for both predecessors to stop, because neither can be predicted.
         if tile.min(tile.wrapping_shr(cut.bitmap_bits()) ^ tag) == 0 {
             return slot;
         }
@@ -65,7 +65,7 @@ fn home(slots: &[u64], tag: u64) -> usize {
 
 /// Adds a key. Returns whether it is new, and whether its tile is.
 #[inline(always)]
-fn add(slots: &mut [u64], cut: Cut, key: u64, home: usize) -> (bool, bool) {
+fn add(slots: &mut [u64], cut: TileShape, key: u64, home: usize) -> (bool, bool) {
     let tag = cut.tag(key);
     let bit = 1_u64.wrapping_shl(key as u32 & (cut.bitmap_bits() - 1));
     let tile = &mut slots[locate(slots, cut, tag, home)];
@@ -75,7 +75,7 @@ fn add(slots: &mut [u64], cut: Cut, key: u64, home: usize) -> (bool, bool) {
 }
 
 impl<'b> Tiles<'b> {
-    pub(super) fn new(cut: Cut, budget: &'b Budget<'b>) -> Result<Self, Stop> {
+    pub(super) fn new(cut: TileShape, budget: &'b Budget<'b>) -> Result<Self, Stop> {
         Ok(Self {
             cut,
             pages: Pages::new(FIRST_SLOTS)?,

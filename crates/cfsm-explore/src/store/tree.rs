@@ -1,4 +1,4 @@
-//! Turns a wide state into one word, exactly: each half, and each half of a half, gets a number.
+//! Tree compression, as in LTSmin. It turns a wide state into one word, exactly: each half, and each half of a half, gets a number.
 //!
 //! Far fewer halves occur than states, so the tables of halves stay small.
 

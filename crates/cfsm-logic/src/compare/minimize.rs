@@ -5,11 +5,11 @@ use cfsm_graph::{Budget, Buffer, Edge, Graph, Node, Stop};
 use super::quotient::{edges_with, quotient, reduced};
 use super::refine::{Criteria, Partition};
 use super::sets::saturate;
-use super::{Observed, SILENT};
+use super::{ActionGraph, SILENT};
 
 /// No two of its nodes are weakly bisimilar, unless just one can silently reach an open node, and
 /// no edge follows from the others. Its labels are the system's actions.
-pub fn minimize<'b>(system: Observed<'b>, budget: &'b Budget<'b>) -> Result<Graph<'b>, Stop> {
+pub fn minimize<'b>(system: ActionGraph<'b>, budget: &'b Budget<'b>) -> Result<Graph<'b>, Stop> {
     let (branching, [root]) = reduced([system], true, budget)?;
     let criteria = Criteria {
         is_branching: false,

@@ -25,7 +25,7 @@ pub const SILENT: Label = Label::from_raw_unchecked(0);
 
 /// A graph, and what an observer sees of its steps.
 #[derive(Debug)]
-pub struct Observed<'b> {
+pub struct ActionGraph<'b> {
     /// The graph.
     pub graph: Graph<'b>,
     /// For each of its labels, an action. These mean the same in both graphs of a comparison.
@@ -96,7 +96,7 @@ struct Rules {
 
 /// Decides a relation between the initial nodes of two graphs.
 pub fn compare<'b>(
-    systems: [Observed<'b>; 2],
+    systems: [ActionGraph<'b>; 2],
     relation: Relation,
     is_weak: bool,
     budget: &'b Budget<'b>,

@@ -3,12 +3,12 @@
 use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Stop};
 
 use super::refine::{Criteria, Partition};
-use super::{Observed, SILENT};
+use super::{ActionGraph, SILENT};
 
 /// One graph for all the systems, with a node for each class of bisimilar states, and the node at
 /// which each system starts. If `is_weak` the bisimilarity is branching, and no cycle is silent.
 pub(super) fn reduced<'b, const N: usize>(
-    systems: [Observed<'b>; N],
+    systems: [ActionGraph<'b>; N],
     is_weak: bool,
     budget: &'b Budget<'b>,
 ) -> Result<(Graph<'b>, [Node; N]), Stop> {
@@ -30,7 +30,7 @@ pub(super) fn reduced<'b, const N: usize>(
 /// edges lead to lower numbers.
 fn append<'b>(
     union: &mut Graph,
-    Observed { graph, actions }: &Observed,
+    ActionGraph { graph, actions }: &ActionGraph,
     is_weak: bool,
     budget: &'b Budget<'b>,
 ) -> Result<Node, Stop> {

@@ -7,7 +7,7 @@
 use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Path, Stop, shortest};
 use cfsm_model::hml::TermId;
 
-use super::Explanation;
+use super::Justification;
 use super::circuit::{Circuit, GateId, Reach};
 use super::solve::Values;
 use crate::pairs::Pairs;
@@ -33,7 +33,7 @@ pub(super) fn explain(
     values: &Values,
     start: Node,
     budget: &Budget,
-) -> Result<Option<Explanation>, Stop> {
+) -> Result<Option<Justification>, Stop> {
     let mut explainer = Explainer {
         graph,
         circuit,
@@ -44,21 +44,21 @@ pub(super) fn explain(
     };
     let mut pairs = Pairs::new(graph, (circuit.goal.raw(), start), budget)?;
     let (mut reasons, mut edges) = (Graph::new(budget)?, Vec::new());
-    let explanation = |pairs: &Pairs, end, cycle: Vec<Edge>, rest| {
+    let justification = |pairs: &Pairs, end, cycle: Vec<Edge>, rest| {
         let original = |edge: Edge| Edge {
             label: Label::new(edge.label.index() / 2),
             target: pairs.node(edge.target),
         };
         let stem = pairs.path_to(end).into_iter().map(original).collect();
         let path = Path::new(start, stem, cycle.into_iter().map(original).collect());
-        (!path.edges.is_empty()).then_some(Explanation { path, rest })
+        (!path.edges.is_empty()).then_some(Justification { path, rest })
     };
     while let number = Node::new(reasons.node_count())
         && let Some(pair) = pairs.get(number)
     {
         budget.tick(number.index())?;
         if let Some(rest) = explainer.look(number, GateId::from_raw(pair.place), pair.node) {
-            return Ok(explanation(&pairs, number, Vec::new(), rest));
+            return Ok(justification(&pairs, number, Vec::new(), rest));
         }
         edges.clear();
         for (edge, gate, lasts) in explainer.steps.drain(..) {
@@ -79,7 +79,7 @@ pub(super) fn explain(
             if !closes(first) {
                 cycle.extend(shortest(&reasons, first.target, stays, closes, budget)?);
             }
-            return Ok(explanation(&pairs, entry, cycle, None));
+            return Ok(justification(&pairs, entry, cycle, None));
         }
     }
     Ok(None)

@@ -12,16 +12,16 @@ use solve::Solver;
 
 /// What a graph says of a formula.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answer {
+pub struct Evaluation {
     /// Whether it is true of the graph as it stands.
     pub holds: bool,
     /// Whether that stays so, whatever steps the open nodes lack.
     pub is_certain: bool,
     /// For a certain answer, the run that explains it, if one run does.
-    pub explanation: Option<Explanation>,
+    pub justification: Option<Justification>,
 }
 
-impl Answer {
+impl Evaluation {
     /// The truth of the formula, unless a missing step could change it.
     pub fn truth(&self) -> Option<bool> {
         self.is_certain.then_some(self.holds)
@@ -30,7 +30,7 @@ impl Answer {
 
 /// A run of at least one step that shows why a formula is true, or false.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Explanation {
+pub struct Justification {
     /// The run. Without a loop, no shorter one explains the answer.
     pub path: Path,
     /// The term that has the formula's truth where the run ends, unless the steps say it all.
@@ -45,7 +45,7 @@ pub fn check(
     matches: impl Fn(Label, &str) -> bool,
     is_silent: impl Fn(Label) -> bool,
     budget: &Budget,
-) -> Result<Answer, Stop> {
+) -> Result<Evaluation, Stop> {
     let question = (formula.goal, Node::new(0));
     check_at(graph, formula, question, matches, is_silent, budget)
 }
@@ -58,7 +58,7 @@ pub fn check_at(
     matches: impl Fn(Label, &str) -> bool,
     is_silent: impl Fn(Label) -> bool,
     budget: &Budget,
-) -> Result<Answer, Stop> {
+) -> Result<Evaluation, Stop> {
     let circuit = Circuit::new(graph, formula, term, &matches, &is_silent);
     let mut solver = Solver::new(graph, &circuit, budget);
     solver.solve(None)?;
@@ -70,10 +70,10 @@ pub fn check_at(
     let is_certain = solver.value(circuit.goal, node) == holds;
     let values = solver.into_values();
     let explained = || explain::explain(graph, &circuit, &values, node, budget);
-    Ok(Answer {
+    Ok(Evaluation {
         holds,
         is_certain,
         // The answer stands even if no time or memory is left to explain it.
-        explanation: is_certain.then(explained).and_then(Result::ok).flatten(),
+        justification: is_certain.then(explained).and_then(Result::ok).flatten(),
     })
 }

@@ -7,7 +7,7 @@ use cfsm_graph::{Budget, Stop};
 use cfsm_model::ltl::{Formula, Term, TermId};
 use index_vec::{IndexVec, index_vec};
 
-use super::Letter;
+use super::Position;
 
 /// One way to satisfy some claims at a position.
 #[derive(Clone, Copy, Default)]
@@ -74,7 +74,7 @@ impl<'a> Automaton<'a> {
     }
 
     /// The ways to satisfy a state's claims. None asks more than another.
-    pub(super) fn ways(&self, state: u64, letter: Letter) -> Result<Vec<Way>, Stop> {
+    pub(super) fn ways(&self, state: u64, letter: Position) -> Result<Vec<Way>, Stop> {
         let mut ways = vec![Way::default()];
         for (bit, &claim) in self.claims.iter().enumerate() {
             if state >> bit & 1 == 1 {
@@ -84,7 +84,7 @@ impl<'a> Automaton<'a> {
         Ok(ways)
     }
 
-    fn satisfy(&self, id: TermId, letter: Letter) -> Result<Vec<Way>, Stop> {
+    fn satisfy(&self, id: TermId, letter: Position) -> Result<Vec<Way>, Stop> {
         let (term, wanted, next) = (self.formula.terms[id], self.wanted[id], self.bits[id]);
         let part = |part| self.satisfy(part, letter);
         let given = |is_so: bool| Ok(Vec::from_iter(is_so.then(Way::default)));

@@ -1,14 +1,14 @@
 //! The cycles that are fair, and that postpone no claim for ever.
 //!
 //! A component that owes nothing has such a cycle through all of it. One that always postpones a
-//! claim, or neglects a weak duty, has none. One that neglects a strong duty may have one that
-//! avoids making it due, so it loses those nodes and steps and is split again. That duty never
+//! claim, or neglects a weak constraint, has none. One that neglects a strong constraint may have one that
+//! avoids making it due, so it loses those nodes and steps and is split again. That constraint never
 //! comes up again in its parts, which bounds the rounds.
 
 use ahash::AHashMap;
 use cfsm_graph::{Budget, Buffer, Components, Edge, Graph, Label, Node, Stop, shortest};
 
-use super::fairness::{Fairness, Ledger, Move};
+use super::fairness::{AcceptanceSummary, FairnessConstraints, ProductStep};
 
 /// In place of a node's bans: no fair cycle passes it.
 const DROPPED: u32 = u32::MAX;
@@ -19,7 +19,7 @@ pub(super) struct Cycles<'a, O, M, F> {
     origin: O,
     meaning: M,
     fairness: &'a F,
-    /// Sets of duties, each in ascending order, that no step may spoil.
+    /// Sets of constraints, each in ascending order, that no step may spoil.
     bans: Vec<Vec<usize>>,
     /// For each node, the bans on the steps into it.
     ban_of: Buffer<'a, u32>,
@@ -28,7 +28,9 @@ pub(super) struct Cycles<'a, O, M, F> {
     budget: &'a Budget<'a>,
 }
 
-impl<'a, O: Fn(Node) -> Node, M: Fn(Label) -> Move, F: Fairness> Cycles<'a, O, M, F> {
+impl<'a, O: Fn(Node) -> Node, M: Fn(Label) -> ProductStep, F: FairnessConstraints>
+    Cycles<'a, O, M, F>
+{
     pub(super) fn new(
         graph: &'a Graph,
         origin: O,
@@ -61,8 +63,9 @@ impl<'a, O: Fn(Node) -> Node, M: Fn(Label) -> Move, F: Fairness> Cycles<'a, O, M
             0 => true,
             DROPPED => false,
             bans => (self.meaning)(edge.label).label.is_none_or(|label| {
-                let mut spoilt = self.fairness.spoilt(label).iter();
-                spoilt.all(|duty| self.bans[bans as usize].binary_search(duty).is_err())
+                let mut faulted = self.fairness.faulted(label).iter();
+                faulted
+                    .all(|constraint| self.bans[bans as usize].binary_search(constraint).is_err())
             }),
         }
     }
@@ -71,7 +74,8 @@ impl<'a, O: Fn(Node) -> Node, M: Fn(Label) -> Move, F: Fairness> Cycles<'a, O, M
     fn refine(&mut self) -> Result<bool, Stop> {
         let is_left = |edge: Edge| self.allows(edge) && !self.is_fair(edge.target);
         let components = Components::new(self.graph, is_left, self.budget)?;
-        let (mut ledger, mut ban_numbers) = (Ledger::new(self.fairness), AHashMap::new());
+        let (mut summary, mut ban_numbers) =
+            (AcceptanceSummary::new(self.fairness), AHashMap::new());
         let (mut done, mut goes_on) = (0, false);
         let mut tick = |budget: &Budget| {
             done += 1;
@@ -83,23 +87,27 @@ impl<'a, O: Fn(Node) -> Node, M: Fn(Label) -> Move, F: Fairness> Cycles<'a, O, M
             if bans == DROPPED || self.is_fair(members[0]) {
                 continue;
             }
-            ledger.clear();
+            summary.clear();
             for &node in members {
                 tick(self.budget)?;
                 for &edge in self.graph.edges(node) {
                     if components.of(edge.target) == component && self.allows(edge) {
-                        ledger.take((self.meaning)(edge.label));
+                        summary.take((self.meaning)(edge.label));
                     }
                 }
             }
-            if ledger.postponed == 0 && !ledger.serves_all() {
+            if summary.postponed == 0 && !summary.serves_all() {
                 for &node in members {
                     tick(self.budget)?;
-                    ledger.visit((self.origin)(node));
+                    summary.visit((self.origin)(node));
                 }
             }
-            let debts = ledger.debts();
-            if ledger.postponed != 0 || debts.iter().any(|&duty| self.fairness.is_weak(duty)) {
+            let debts = summary.debts();
+            if summary.postponed != 0
+                || debts
+                    .iter()
+                    .any(|&constraint| self.fairness.is_weak(constraint))
+            {
                 (members.iter()).for_each(|node| self.ban_of[node.index()] = DROPPED);
             } else if debts.is_empty() {
                 (members.iter()).for_each(|node| self.fair[node.index()] = members[0].raw() + 1);
@@ -112,7 +120,8 @@ impl<'a, O: Fn(Node) -> Node, M: Fn(Label) -> Move, F: Fairness> Cycles<'a, O, M
                 });
                 for &node in members {
                     tick(self.budget)?;
-                    let is_barred = self.offers(node, |duty| debts.binary_search(&duty).is_ok());
+                    let is_barred =
+                        self.offers(node, |constraint| debts.binary_search(&constraint).is_ok());
                     self.ban_of[node.index()] = if is_barred { DROPPED } else { number };
                     goes_on |= !is_barred;
                 }
@@ -123,7 +132,9 @@ impl<'a, O: Fn(Node) -> Node, M: Fn(Label) -> Move, F: Fairness> Cycles<'a, O, M
 
     fn offers(&self, node: Node, is_wanted: impl Fn(usize) -> bool) -> bool {
         let mut is_found = false;
-        (self.fairness).each_offered((self.origin)(node), |duty| is_found |= is_wanted(duty));
+        (self.fairness).each_offered((self.origin)(node), |constraint| {
+            is_found |= is_wanted(constraint)
+        });
         is_found
     }
 
@@ -132,29 +143,30 @@ impl<'a, O: Fn(Node) -> Node, M: Fn(Label) -> Move, F: Fairness> Cycles<'a, O, M
     pub(super) fn through(&self, entry: Node) -> Result<Vec<Edge>, Stop> {
         let own = self.fair[entry.index()];
         let stays = |edge: Edge| self.fair[edge.target.index()] == own && self.allows(edge);
-        let (mut path, mut ledger) = (Vec::<Edge>::new(), Ledger::new(self.fairness));
+        let (mut path, mut summary) = (Vec::<Edge>::new(), AcceptanceSummary::new(self.fairness));
         loop {
             let (length, end) = (path.len(), path.last().map_or(entry, |edge| edge.target));
             if path.is_empty() || end != entry {
                 let closes = |edge: Edge| edge.target == entry;
                 path.extend(shortest(self.graph, end, stays, closes, self.budget)?);
             }
-            ledger.clear();
+            summary.clear();
             for edge in &path {
-                ledger.take((self.meaning)(edge.label));
-                ledger.visit((self.origin)(edge.target));
+                summary.take((self.meaning)(edge.label));
+                summary.visit((self.origin)(edge.target));
             }
-            let debts = ledger.debts();
+            let debts = summary.debts();
             let pays = |edge: Edge| {
                 let step = (self.meaning)(edge.label);
                 let served = step.label.map_or(&[][..], |it| self.fairness.served(it));
-                let is_paid = |&duty: &usize| {
-                    served.contains(&duty)
-                        || self.fairness.is_weak(duty) && !self.offers(edge.target, |it| it == duty)
+                let is_paid = |&constraint: &usize| {
+                    served.contains(&constraint)
+                        || self.fairness.is_weak(constraint)
+                            && !self.offers(edge.target, |it| it == constraint)
                 };
-                ledger.postponed & !step.postponed != 0 || debts.iter().any(is_paid)
+                summary.postponed & !step.postponed != 0 || debts.iter().any(is_paid)
             };
-            let detour = match ledger.postponed == 0 && debts.is_empty() {
+            let detour = match summary.postponed == 0 && debts.is_empty() {
                 true => Vec::new(),
                 false => shortest(self.graph, end, stays, pays, self.budget)?,
             };

@@ -13,10 +13,11 @@ use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Path, Stop};
 use cfsm_model::ltl::Formula;
 
 use cycles::Cycles;
-pub use fairness::Fairness;
-use fairness::Move;
+use fairness::ProductStep;
 use product::Product;
-pub use word::{Letter, evaluate};
+
+pub use fairness::FairnessConstraints;
+pub use word::{Position, evaluate};
 
 /// Which of a formula's atoms are true where, as bits.
 pub trait Atoms {
@@ -37,7 +38,7 @@ pub fn counterexample(
     graph: &Graph,
     formula: &Formula,
     atoms: &impl Atoms,
-    fairness: &impl Fairness,
+    fairness: &impl FairnessConstraints,
     budget: &Budget,
 ) -> Result<Option<Path>, Stop> {
     let product = Product::new(graph, formula, atoms, budget)?;
@@ -70,10 +71,10 @@ pub fn counterexample(
 /// Whether some fair run that stays in the graph starts from every node.
 pub fn has_fair_runs(
     graph: &Graph,
-    fairness: &impl Fairness,
+    fairness: &impl FairnessConstraints,
     budget: &Budget,
 ) -> Result<bool, Stop> {
-    let meaning = |label| Move {
+    let meaning = |label| ProductStep {
         label: Some(label),
         postponed: 0,
     };

@@ -9,8 +9,8 @@ use cfsm_model::ltl::Formula;
 use index_vec::IndexVec;
 
 use super::automaton::Automaton;
-use super::fairness::Move;
-use super::{Atoms, Letter, is_end};
+use super::fairness::ProductStep;
+use super::{Atoms, Position, is_end};
 use crate::pairs::Pairs;
 
 /// The pairs of an automaton's state and a node.
@@ -19,7 +19,7 @@ pub(super) struct Product<'b> {
     /// The edges between pairs, without those that no accepted cycle can have.
     pub(super) graph: Graph<'b>,
     /// What the label of such an edge stands for.
-    pub(super) moves: IndexVec<Label, Move>,
+    pub(super) moves: IndexVec<Label, ProductStep>,
     /// The first pair in which the formula is broken whatever follows. The search ended there.
     pub(super) settled: Option<Node>,
 }
@@ -39,8 +39,8 @@ struct Table<'a, 'b> {
     automaton: Automaton<'a>,
     states: Vec<u64>,
     state_numbers: AHashMap<u64, u32>,
-    moves: IndexVec<Label, Move>,
-    move_numbers: AHashMap<Move, Label>,
+    moves: IndexVec<Label, ProductStep>,
+    move_numbers: AHashMap<ProductStep, Label>,
     rows: Buffer<'b, Row<'b>>,
     row_numbers: AHashMap<(u32, u64), usize>,
     /// Each a move, and the state that it leads to.
@@ -59,7 +59,7 @@ impl Table<'_, '_> {
             Entry::Vacant(vacant) => vacant,
         };
         let claims = self.states[state as usize];
-        let letter = Letter::before_step(self.formula, conditions);
+        let letter = Position::before_step(self.formula, conditions);
         let ways = self.automaton.ways(claims, letter)?;
         self.rows.push(Row {
             claims,
@@ -96,14 +96,14 @@ impl Table<'_, '_> {
         actions: u64,
     ) -> Result<(u32, u32), Stop> {
         let (row, start) = (&self.rows[row], self.outcomes.len() as u32);
-        let letter = Letter::exactly(row.conditions | actions);
+        let letter = Position::exactly(row.conditions | actions);
         for way in self.automaton.ways(row.claims, letter)? {
             let state = *self.state_numbers.entry(way.next).or_insert_with(|| {
                 self.states.push(way.next);
                 self.states.len() as u32 - 1
             });
             let postponed = way.postponed;
-            let known = self.move_numbers.entry(Move { label, postponed });
+            let known = self.move_numbers.entry(ProductStep { label, postponed });
             let label = *known.or_insert_with_key(|&new| self.moves.push(new));
             self.outcomes.push((label, state))?;
         }

@@ -40,20 +40,7 @@ impl Valuation for Nothing {
 
 /// The value of an expression that reads nothing.
 fn value(expr: &Expr) -> Option<Result<i64, RangeError>> {
-    let mut reads = false;
-    expr.walk(&mut |part| {
-        reads |= matches!(
-            part,
-            Expr::Variable(_)
-                | Expr::Element(..)
-                | Expr::Received(_)
-                | Expr::Quiescent
-                | Expr::At(..)
-                | Expr::Length(_)
-                | Expr::Matches(..)
-        );
-    });
-    (!reads).then(|| expr.evaluate(&Nothing))
+    (!expr.reads(&|_| true)).then(|| expr.evaluate(&Nothing))
 }
 
 fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {

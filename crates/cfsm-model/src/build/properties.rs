@@ -7,26 +7,13 @@ use super::scope::Scope;
 use crate::diagnostic::Outcome;
 use crate::syntax::{Ast, Form, Quantifier, Tokens, parse};
 use crate::text::Text;
-use crate::{Diagnostic, Expr, Logic, Property, PropertyKind, Span, draft};
-
-/// What `--check` already gives a meaning.
-const RESERVED: [&str; 9] = [
-    "all",
-    "deadlock",
-    "unspecified-reception",
-    "non-executable",
-    "range",
-    "timelock",
-    "overflow",
-    "livelock",
-    "starvation",
-];
+use crate::{Check, Diagnostic, Expr, Logic, Property, PropertyKind, Span, draft};
 
 impl Builder<'_> {
     pub(super) fn add_properties(&mut self, properties: &[draft::Property]) {
         for property in properties {
             let name = &property.name;
-            if RESERVED.contains(&&**name) {
+            if &**name == "all" || Check::BUILT_IN.iter().any(|it| it.1 == &**name) {
                 let error = Diagnostic::error(
                     name.span,
                     format!("`{name}` is the name of a built-in check"),

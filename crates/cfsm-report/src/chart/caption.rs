@@ -1,17 +1,79 @@
-//! One step in words.
+//! One step of a machine, in words and arrows.
 
 use anstyle::Style;
-use cfsm_model::{ChannelId, Model};
+use cfsm_model::{ChannelId, MachineId, Model};
+use cfsm_system::{Fate, Letter, Step};
 use cfsm_verify::trace::{Call, NamedChange};
-use cfsm_verify::{Fate, Letter, Step};
 
-use crate::page::{ACTION, BAD, FAINT, PLAIN, paint};
+use super::{Party, Passage, StepView};
+use crate::page::{ACTION, BAD, FAINT, PLAIN};
 use crate::words::{counted, destination, machine, name, origin};
 
 /// One step may fill a whole array.
 const MOST_CHANGES: usize = 8;
 
-pub(crate) fn clauses(model: &Model, step: &Step) -> Vec<(Style, String)> {
+fn party(model: &Model, id: MachineId) -> Party {
+    Party {
+        is_channel: false,
+        number: id.index(),
+        title: machine(model, id),
+    }
+}
+
+/// Where a channel's messages wait: at its receiver, if it has just one that is no sender too.
+fn waiting_place(model: &Model, id: ChannelId) -> Party {
+    let channel = &model.channels[id];
+    match channel.receivers[..] {
+        [only] if !channel.senders.contains(&only) => party(model, only),
+        _ => Party {
+            is_channel: true,
+            number: id.index(),
+            title: name(&channel.name),
+        },
+    }
+}
+
+pub(crate) fn parties(model: &Model) -> Vec<Party> {
+    let machines = model.machines.indices().map(|id| party(model, id));
+    machines
+        .chain(model.channels.indices().map(|id| waiting_place(model, id)))
+        .collect()
+}
+
+pub(crate) fn step_view(model: &Model, step: &Step) -> StepView {
+    let transition = &model.transitions[step.transition];
+    let passage = |channel, letter| Passage {
+        label: name(Call::message(model, letter)),
+        waits_at: waiting_place(model, channel),
+    };
+    let senders = |id: ChannelId| {
+        model.channels[id]
+            .senders
+            .iter()
+            .map(|it| it.index())
+            .collect()
+    };
+    StepView {
+        mover: party(model, transition.machine),
+        partner: None,
+        span: transition.event_span,
+        received: step.received.as_ref().map(|it| {
+            (
+                passage(it.channel, &it.letter),
+                it.duplicated,
+                senders(it.channel),
+            )
+        }),
+        sent: step
+            .sent
+            .iter()
+            .map(|it| (passage(it.channel, &it.letter), it.fate))
+            .collect(),
+        clauses: clauses(model, step),
+    }
+}
+
+fn clauses(model: &Model, step: &Step) -> Vec<(Style, String)> {
     let transition = &model.transitions[step.transition];
     let states = &model.machines[transition.machine].states;
     let [from, to] = [transition.from, transition.to].map(|state| name(&states[state].name));
@@ -79,15 +141,4 @@ pub(crate) fn effects(model: &Model, step: &Step) -> Vec<(Style, String)> {
         ));
     }
     clauses
-}
-
-/// The step on one line.
-pub(crate) fn sentence(model: &Model, step: &Step) -> String {
-    let clauses = clauses(model, step).into_iter();
-    Vec::from_iter(clauses.map(|(style, text)| paint(style, &text))).join(", ")
-}
-
-/// The step on one line, with no styles.
-pub(crate) fn plain_sentence(model: &Model, step: &Step) -> String {
-    Vec::from_iter(clauses(model, step).into_iter().map(|(_, text)| text)).join(", ")
 }

@@ -6,13 +6,12 @@
 use std::collections::BTreeSet;
 
 use anstyle::Style;
-use cfsm_model::{ChannelId, MachineId, Model};
-use cfsm_verify::trace::Call;
-use cfsm_verify::{Fate, Letter, Received, Sent, Step};
+use cfsm_system::Fate;
 use unicode_width::UnicodeWidthStr;
 
+use super::{Party, Passage, StepView};
 use crate::page::{BAD, FAINT, MESSAGE, PLAIN, STRONG, paint};
-use crate::words::{clipped, machine, name, padded};
+use crate::words::{clipped, padded};
 
 /// The columns from one lifeline to the next.
 const SPACING: std::ops::RangeInclusive<usize> = 3..=28;
@@ -23,97 +22,74 @@ const ARROW_TRIM: usize = 6;
 /// The columns between the last lifeline and the words.
 const GUTTER: usize = 3;
 
-/// Who has a lifeline.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Party {
-    Machine(MachineId),
-    /// A channel that has no one machine at its far end.
-    Channel(ChannelId),
-}
-
-pub(super) struct Lanes<'a> {
-    model: &'a Model,
+pub(super) struct Lanes {
     /// Sorted. Empty when there is no picture.
     parties: Vec<Party>,
     spacing: usize,
 }
 
 /// One column each. A label is one cell, followed by empty ones for the rest of its width.
-struct Row(Vec<(Style, String)>);
+struct Cells(Vec<(Style, String)>);
 
-impl<'a> Lanes<'a> {
+impl Lanes {
     /// Lays out those who take part in `steps`, within `columns`.
-    pub(super) fn new(model: &'a Model, steps: &[&Step], columns: usize) -> Self {
-        let mut parties = BTreeSet::new();
-        let mut wanted = 12;
-        for step in steps {
-            parties.insert(Party::Machine(model.transitions[step.transition].machine));
-            let received = step.received.iter().map(|it| (it.channel, &it.letter));
-            let sent = step.sent.iter().map(|it| (it.channel, &it.letter));
-            for (channel, letter) in received.chain(sent) {
-                parties.insert(far_end(model, channel));
-                wanted = wanted.max(label(model, letter).width() + ARROW_TRIM + 1);
-            }
-        }
-        let titles = parties.iter().map(|&it| title(model, it).width() + 2);
-        let wanted = titles.fold(wanted, usize::max).min(*SPACING.end());
+    pub(super) fn new(steps: &[StepView], columns: usize) -> Self {
+        let parties = BTreeSet::from_iter(steps.iter().flat_map(StepView::parties));
+        let labels = steps
+            .iter()
+            .flat_map(StepView::passages)
+            .map(|it| it.label.width() + ARROW_TRIM + 1);
+        let titles = parties.iter().map(|it| it.title.width() + 2);
+        let wanted = titles
+            .chain(labels)
+            .fold(12, usize::max)
+            .min(*SPACING.end());
         let fitting = columns
             .saturating_sub(1 + GUTTER)
-            .checked_div(parties.len() - 1);
+            .checked_div(parties.len().saturating_sub(1));
         let spacing = fitting.map_or(0, |fitting| fitting.min(wanted));
-        parties.retain(|_| SPACING.contains(&spacing));
+        let parties = parties.into_iter().filter(|_| SPACING.contains(&spacing));
         Self {
-            model,
-            parties: Vec::from_iter(parties),
+            parties: parties.cloned().collect(),
             spacing,
         }
     }
 
     /// Lifelines that stay put while a cursor moves: everyone's if there is room for that, and else
     /// those of `steps`.
-    pub(super) fn steady(model: &'a Model, steps: &[&Step], columns: usize) -> Self {
-        let machines = model.machines.indices().map(Party::Machine);
-        let ends = model.channels.indices().map(|id| far_end(model, id));
-        let parties: BTreeSet<Party> = machines.chain(ends).collect();
+    pub(super) fn steady(everyone: &[Party], steps: &[StepView], columns: usize) -> Self {
+        let parties = BTreeSet::from_iter(
+            everyone
+                .iter()
+                .chain(steps.iter().flat_map(StepView::parties)),
+        );
         let spacing = columns.saturating_sub(1 + GUTTER) / parties.len().saturating_sub(1).max(1);
-        if spacing < *STEADY_SPACING.start() && !steps.is_empty() {
-            return Self::new(model, steps, columns);
+        if spacing < *STEADY_SPACING.start() {
+            return Self::new(steps, columns);
         }
-        let fits = |_: &Party| spacing >= *STEADY_SPACING.start();
         Self {
-            model,
-            parties: parties.into_iter().filter(fits).collect(),
+            parties: parties.into_iter().cloned().collect(),
             spacing: spacing.min(*STEADY_SPACING.end()),
         }
     }
 
-    /// Whether everyone who takes part in a step has a lifeline.
-    pub(super) fn covers(&self, step: &Step) -> bool {
-        let received = step.received.iter().map(|it| it.channel);
-        let channels = received.chain(step.sent.iter().map(|it| it.channel));
-        let mover = Party::Machine(self.model.transitions[step.transition].machine);
-        let mut parties = channels.map(|id| far_end(self.model, id)).chain([mover]);
-        parties.all(|party| self.column(party).is_some())
-    }
-
     /// The parties' names on one line. One that is too long keeps its start and its index.
     pub(super) fn brief_heading(&self) -> Option<String> {
-        let (&last, others) = self.parties.split_last()?;
+        let (last, others) = self.parties.split_last()?;
         let room = self.spacing.saturating_sub(1);
-        let brief = |&party: &Party| {
-            let title = title(self.model, party);
+        let brief = |Party { title, .. }: &Party| {
             let indexed = title.strip_suffix(']').and_then(|it| it.rsplit_once('['));
             let brief = match indexed.filter(|_| title.width() > room) {
                 Some((family, index)) if index.width() + 2 <= room => {
                     clipped(family, room - index.width()) + index
                 }
                 Some((_, index)) => clipped(index, room),
-                None => clipped(&title, room),
+                None => clipped(title, room),
             };
             padded(&brief, self.spacing)
         };
         let others: String = others.iter().map(brief).collect();
-        Some(paint(STRONG, &(others + &title(self.model, last))))
+        Some(paint(STRONG, &(others + &last.title)))
     }
 
     pub(super) fn width(&self) -> usize {
@@ -123,9 +99,11 @@ impl<'a> Lanes<'a> {
 
     /// The parties' names: side by side or, if they are too long for that, as a staircase.
     pub(super) fn heading(&self, columns: usize) -> Vec<String> {
-        let titles = self.parties.iter().enumerate().map(|(lane, &party)| {
-            clipped(&title(self.model, party), columns - lane * self.spacing)
-        });
+        let titles = self
+            .parties
+            .iter()
+            .enumerate()
+            .map(|(lane, party)| clipped(&party.title, columns - lane * self.spacing));
         let titles: Vec<_> = titles.collect();
         match titles.split_last() {
             None => Vec::new(),
@@ -154,33 +132,35 @@ impl<'a> Lanes<'a> {
         self.lifelines(|_| '⋮').finish()
     }
 
-    /// One row for each message of a step, or one for a step that has none.
-    pub(super) fn rows(&self, step: &Step) -> Vec<String> {
-        let mover = Party::Machine(self.model.transitions[step.transition].machine);
-        let Some(home) = self.column(mover) else {
-            return vec![String::new()];
-        };
+    /// One row for each message of a step, or one for a step that has none. There are none unless
+    /// all who take part have a lifeline.
+    pub(super) fn rows(&self, step: &StepView) -> Vec<String> {
+        if step
+            .parties()
+            .any(|party| self.parties.binary_search(party).is_err())
+        {
+            return Vec::new();
+        }
+        let home = self.column(&step.mover);
         let received = step.received.iter().map(|it| self.receive(home, it));
-        let sent = step.sent.iter().map(|it| self.send(home, it));
-        let mut rows: Vec<Row> = received.chain(sent).collect();
+        let mut rows =
+            Vec::from_iter(received.chain(step.sent.iter().map(|it| self.send(home, it))));
         if rows.is_empty() {
             rows.push(self.lifelines(lifeline));
         }
-        rows[0].put(home, STRONG, '●');
-        rows.into_iter().map(Row::finish).collect()
+        for party in step.partner.iter().chain([&step.mover]) {
+            rows[0].put(self.column(party), STRONG, '●');
+        }
+        rows.into_iter().map(Cells::finish).collect()
     }
 
-    fn send(&self, home: usize, sent: &Sent) -> Row {
-        let mut row = self.lifelines(lifeline);
-        let target = self
-            .column(far_end(self.model, sent.channel))
-            .unwrap_or(home);
-        let label = label(self.model, &sent.letter);
-        match sent.fate {
-            Fate::Queued => row.arrow(home, target, MESSAGE, '─', &label),
-            Fate::Corrupted => row.arrow(home, target, BAD, '~', &label),
+    fn send(&self, home: usize, (Passage { label, waits_at }, fate): &(Passage, Fate)) -> Cells {
+        let (mut row, target) = (self.lifelines(lifeline), self.column(waits_at));
+        match fate {
+            Fate::Queued => row.arrow(home, target, MESSAGE, '─', label),
+            Fate::Corrupted => row.arrow(home, target, BAD, '~', label),
             Fate::Lost => {
-                row.arrow(home, target, BAD, '─', &label);
+                row.arrow(home, target, BAD, '─', label);
                 row.put(beside(target, home), BAD, '✘');
             }
         }
@@ -188,17 +168,22 @@ impl<'a> Lanes<'a> {
         row
     }
 
-    fn receive(&self, home: usize, received: &Received) -> Row {
+    fn receive(
+        &self,
+        home: usize,
+        (Passage { label, waits_at }, is_duplicated, senders): &(Passage, bool, Vec<usize>),
+    ) -> Cells {
         let mut row = self.lifelines(lifeline);
-        let label = label(self.model, &received.letter);
-        let style = if received.duplicated { BAD } else { MESSAGE };
-        let waited_at = self.column(far_end(self.model, received.channel));
-        if let Some(channel) = waited_at.filter(|&column| column != home) {
-            row.arrow(channel, home, style, '─', &label);
+        let style = if *is_duplicated { BAD } else { MESSAGE };
+        if self.column(waits_at) != home {
+            row.arrow(self.column(waits_at), home, style, '─', label);
             return row;
         }
-        let mut senders = self.model.channels[received.channel].senders.iter();
-        let sender = senders.find_map(|&id| self.column(Party::Machine(id)));
+        let sender = self
+            .parties
+            .iter()
+            .find(|it| !it.is_channel && senders.contains(&it.number));
+        let sender = sender.map(|it| self.column(it));
         let fits = label.width() + 4 <= self.spacing;
         if home > 0 && sender.is_none_or(|sender| sender < home) {
             let stub = if fits {
@@ -218,21 +203,20 @@ impl<'a> Lanes<'a> {
         row
     }
 
-    fn column(&self, party: Party) -> Option<usize> {
-        let lane = self.parties.binary_search(&party).ok()?;
-        Some(lane * self.spacing)
+    fn column(&self, party: &Party) -> usize {
+        self.parties.partition_point(|other| other < party) * self.spacing
     }
 
-    fn lifelines(&self, glyph: fn(Party) -> char) -> Row {
-        let mut row = Row(vec![(PLAIN, " ".to_owned()); self.width()]);
-        for (lane, &party) in self.parties.iter().enumerate() {
+    fn lifelines(&self, glyph: fn(&Party) -> char) -> Cells {
+        let mut row = Cells(vec![(PLAIN, " ".to_owned()); self.width()]);
+        for (lane, party) in self.parties.iter().enumerate() {
             row.put(lane * self.spacing, FAINT, glyph(party));
         }
         row
     }
 }
 
-impl Row {
+impl Cells {
     fn put(&mut self, column: usize, style: Style, glyph: char) {
         self.0[column] = (style, glyph.to_string());
     }
@@ -270,15 +254,6 @@ impl Row {
     }
 }
 
-/// Where a channel's messages wait: at its receiver, if it has just one that is no sender too.
-fn far_end(model: &Model, id: ChannelId) -> Party {
-    let channel = &model.channels[id];
-    match channel.receivers[..] {
-        [only] if !channel.senders.contains(&only) => Party::Machine(only),
-        _ => Party::Channel(id),
-    }
-}
-
 /// The column next to `column`, on the side of `other`.
 fn beside(column: usize, other: usize) -> usize {
     if other < column {
@@ -288,20 +263,6 @@ fn beside(column: usize, other: usize) -> usize {
     }
 }
 
-fn lifeline(party: Party) -> char {
-    match party {
-        Party::Machine(_) => '│',
-        Party::Channel(_) => '┊',
-    }
-}
-
-fn title(model: &Model, party: Party) -> String {
-    match party {
-        Party::Machine(id) => machine(model, id),
-        Party::Channel(id) => name(&model.channels[id].name),
-    }
-}
-
-fn label(model: &Model, letter: &Letter) -> String {
-    name(Call::message(model, letter))
+fn lifeline(party: &Party) -> char {
+    if party.is_channel { '┊' } else { '│' }
 }

@@ -1,116 +1,54 @@
 //! JUnit XML: a suite for each model, and a case for each check.
 
-use cfsm_model::{Diagnostic, Severity};
+use cfsm_model::Severity;
 use cfsm_verify::Verdict;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{CiReport, Remark};
-use crate::draw::xml;
+use super::CiReport;
+use super::results::RemarkKind;
 use crate::words::visible;
-
-/// A test case, and its `failure` or `error` if it has one.
-struct Case<'a> {
-    name: String,
-    outcome: Result<String, (&'static str, Box<Remark<'a>>)>,
-}
-
-fn counts<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String {
-    let count = |tag| {
-        cases
-            .clone()
-            .filter(|case| matches!(case.outcome, Err((own, _)) if own == tag))
-            .count()
-    };
-    format!(
-        r#"tests="{}" failures="{}" errors="{}" skipped="{}""#,
-        cases.clone().count(),
-        count("failure"),
-        count("error"),
-        count("skipped")
-    )
-}
 
 impl CiReport {
     /// A violation is a failure. An unknown verdict, or a model that does not load, is an error.
     pub fn junit(&self) -> String {
-        let suites = self.entries.iter().map(|(summary, diagnostics)| {
-            let errors = diagnostics
-                .iter()
-                .filter(|it| it.severity == Severity::Error)
-                .zip(1..);
-            let errors = errors.map(|(error, number)| Case {
-                name: format!("model error {number}"),
-                outcome: Err(("error", Box::new(Remark::of_diagnostic(error)))),
-            });
-            let checks = summary.checks.iter().map(|check| {
-                let tag = if check.verdict == Verdict::Violated {
-                    "failure"
-                } else {
-                    "error"
-                };
-                let passed = || Ok(format!("{}: {}", check.verdict.name(), check.finding));
-                Case {
-                    name: visible(&check.name),
-                    outcome: Remark::of_check(check)
-                        .map_or_else(passed, |remark| Err((tag, Box::new(remark)))),
+        let mut report = Report::new("cfsm-check");
+        for model in &self.suites {
+            let (mut suite, file) = (TestSuite::new(&*model.title), visible(model.source.name()));
+            for remark in &model.remarks {
+                let mut case = TestCase::new(&*remark.rule, TestCaseStatus::success());
+                match remark.kind {
+                    RemarkKind::Diagnostic(Severity::Warning) => continue,
+                    RemarkKind::Check(Verdict::Proved | Verdict::Bounded) => {
+                        _ = case.set_system_out(&*remark.headline)
+                    }
+                    RemarkKind::NotRun => case.status = TestCaseStatus::skipped(),
+                    RemarkKind::Check(Verdict::Violated) | RemarkKind::Repeat => {
+                        case.status = TestCaseStatus::non_success(NonSuccessKind::Failure)
+                    }
+                    RemarkKind::Check(Verdict::Unknown(_)) => {
+                        case.status = TestCaseStatus::non_success(NonSuccessKind::Error)
+                    }
+                    RemarkKind::Diagnostic(Severity::Error) => {
+                        case = TestCase::new(
+                            format!("model error {}", suite.errors + 1),
+                            TestCaseStatus::non_success(NonSuccessKind::Error),
+                        );
+                    }
                 }
-            });
-            let not_run = summary.not_run.iter().map(|(check, why)| Case {
-                name: check.clone(),
-                outcome: Err((
-                    "skipped",
-                    Box::new(Remark::of_diagnostic(&Diagnostic::warning(
-                        None,
-                        format!("not run: {why}"),
-                    ))),
-                )),
-            });
-            (summary, errors.chain(checks).chain(not_run).collect())
-        });
-        let suites: Vec<(_, Vec<Case>)> = suites.collect();
-        let mut lines = vec![
-            r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
-            format!(
-                r#"<testsuites name="cfsm-check" {}>"#,
-                counts(suites.iter().flat_map(|(_, cases)| cases))
-            ),
-        ];
-        for (summary, cases) in &suites {
-            let [title, file] =
-                [&summary.title, summary.source.name()].map(|text| xml(&visible(text)));
-            lines.push(format!(
-                r#"  <testsuite name="{title}" {}>"#,
-                counts(cases.iter())
-            ));
-            for case in cases {
-                lines.push(format!(
-                    r#"    <testcase classname="{title}" name="{}" file="{file}">"#,
-                    xml(&case.name)
-                ));
-                lines.push(match &case.outcome {
-                    Ok(finding) => format!("      <system-out>{}</system-out>", xml(finding)),
-                    Err(("skipped", remark)) => {
-                        format!(r#"      <skipped message="{}"/>"#, xml(&remark.headline))
-                    }
-                    Err((tag, remark)) => {
-                        let place = remark
-                            .span
-                            .map(|span| format!("{file}:{}", summary.source.line(span)));
-                        let body: Vec<_> = place
-                            .into_iter()
-                            .chain(remark.lines(true).iter().map(|line| xml(line)))
-                            .collect();
-                        format!(
-                            r#"      <{tag} type="{}" message="{}">{}</{tag}>"#,
-                            xml(&remark.rule),
-                            xml(&remark.headline),
-                            body.join("\n")
-                        )
-                    }
-                });
-                lines.push("    </testcase>".to_owned());
+                let place = remark
+                    .span
+                    .map(|span| format!("{file}:{}\n", model.source.line(span)));
+                case.status
+                    .set_type(&*remark.rule)
+                    .set_message(&*remark.headline)
+                    .set_description(place.unwrap_or_default() + &remark.text(true));
+                case.set_classname(&*model.title)
+                    .extra
+                    .insert("file".into(), file.as_str().into());
+                suite.add_test_case(case);
             }
-            lines.push("  </testsuite>".to_owned());
+            report.add_test_suite(suite);
         }
-        lines.join("\n") + "\n</testsuites>\n"
+        report.to_string().unwrap_or_default()
     }
 }

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use cfsm_model::{Severity, Source, Span};
+use cfsm_model::{Source, Span};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{CiReport, Remark};
+use super::CiReport;
+use super::results::Remark;
 
-/// GitHub refuses a flow with more than 10,000 locations, and shows the first 1,000.
-const LONGEST_FLOW: usize = 1000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'.')
@@ -44,21 +43,16 @@ fn location(source: &Source, span: Option<Span>) -> Value {
 fn result(source: &Source, remark: &Remark) -> Value {
     let mut result = json!({
         "ruleId": remark.rule,
-        "level": if remark.severity == Severity::Error { "error" } else { "warning" },
-        "message": message(&remark.lines(false).join("\n")),
+        "level": remark.level(),
+        "message": message(&remark.text(false)),
         "locations": [location(source, remark.span)],
     });
-    let steps = remark.check.map_or(&[][..], |check| &check.steps);
-    let flow = steps
-        .iter()
-        .zip(1..)
-        .skip(steps.len().saturating_sub(LONGEST_FLOW))
-        .map(|((span, text), order)| {
-            let mut place = location(source, *span);
-            place["message"] = message(text);
-            json!({"location": place, "executionOrder": order})
-        });
-    if !steps.is_empty() {
+    let flow = remark.steps.iter().map(|(order, span, text)| {
+        let mut place = location(source, Some(*span));
+        place["message"] = message(text);
+        json!({"location": place, "executionOrder": order})
+    });
+    if !remark.steps.is_empty() {
         result["codeFlows"] = json!([{"threadFlows": [{"locations": Value::from_iter(flow)}]}]);
     }
     result
@@ -68,11 +62,13 @@ impl CiReport {
     /// One run, with a result for each check that does not pass and for each problem in a model.
     pub fn sarif(&self) -> String {
         let remarks = || {
-            self.entries
+            let all = self
+                .suites
                 .iter()
-                .flat_map(|entry| Remark::all(entry).map(|remark| (&entry.0.source, remark)))
+                .flat_map(|suite| suite.remarks.iter().map(|remark| (&suite.source, remark)));
+            all.filter(|(_, remark)| remark.level().is_some())
         };
-        let rules: BTreeSet<_> = remarks().map(|(_, remark)| remark.rule).collect();
+        let rules: BTreeSet<_> = remarks().map(|(_, remark)| &remark.rule).collect();
         let rule = |id: &String| {
             let purpose = if id == "model" {
                 "The model is well formed.".to_owned()
@@ -85,9 +81,9 @@ impl CiReport {
             "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
             "version": "2.1.0",
             "runs": [{
-                "tool": {"driver": {"name": "cfsm-check", "version": env!("CARGO_PKG_VERSION"), "rules": Value::from_iter(rules.iter().map(rule))}},
+                "tool": {"driver": {"name": "cfsm-check", "version": env!("CARGO_PKG_VERSION"), "rules": Value::from_iter(rules.into_iter().map(rule))}},
                 "columnKind": "unicodeCodePoints",
-                "results": Value::from_iter(remarks().map(|(source, remark)| result(source, &remark))),
+                "results": Value::from_iter(remarks().map(|(source, remark)| result(source, remark))),
             }],
         }))
     }

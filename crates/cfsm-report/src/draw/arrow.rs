@@ -20,6 +20,8 @@ pub(super) struct Arrow<'a> {
     pub(super) lane_x: f64,
     /// The near and the far side of the gap that it crosses first.
     pub(super) gap: [f64; 2],
+    /// The step that sends it, or 0 if that is not drawn.
+    pub(super) step: usize,
 }
 
 impl Arrow<'_> {
@@ -28,7 +30,7 @@ impl Arrow<'_> {
     }
 
     pub(super) fn group(&self, canvas: &mut Canvas, draw: impl FnOnce(&mut Canvas)) {
-        let step = self.message.sent.map_or(0, |row| row.index() + 1);
+        let step = self.step;
         let waits = self.message.plight().map_or("", |_| " waiting");
         let class = self.message.mark().class();
         let attributes = format_args!(r#"class="message {class}{waits}" data-step="{step}""#);

@@ -16,7 +16,6 @@ mod sequence;
 mod sequence_svg;
 
 pub(crate) use canvas::Canvas;
-pub(crate) use canvas::xml;
 pub use diagram::{Diagram, Edge, Mark, Node, NodeId, Part, Shape};
 pub(crate) use palette::{PICTURE_STYLES, theme_variables};
 pub use sequence::{Arrival, Lane, LaneId, Message, Row, RowId, Sequence};

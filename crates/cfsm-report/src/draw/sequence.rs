@@ -45,6 +45,8 @@ pub struct Lane {
 /// A step.
 #[derive(Clone, Debug)]
 pub struct Row {
+    /// The step that it is part of, counted from 1 in this chart.
+    pub step: usize,
     /// What stands in the margin, such as its number.
     pub stamp: String,
     /// Who takes it.

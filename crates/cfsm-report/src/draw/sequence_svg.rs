@@ -24,7 +24,7 @@ impl Sequence {
         self.picture().file(&self.title, &self.notes)
     }
 
-    /// The chart alone. What appears with the n-th row has `data-step="n"`.
+    /// The chart alone. What appears with the n-th step has `data-step="n"`.
     pub(crate) fn picture(&self) -> Canvas {
         let chart = Chart::new(self);
         let mut canvas = Canvas::new(chart.width, chart.bottom + MARGIN);
@@ -138,7 +138,7 @@ impl<'a> Chart<'a> {
             canvas.group(attributes, |it| it.rect("band", across(y, ROW), 6.0));
         };
         band(0, START);
-        (rows.indices()).for_each(|row| band(row.index() + 1, self.y(row)));
+        (rows.indices()).for_each(|row| band(rows[row].step, self.y(row)));
         let loop_top = self.sequence.loop_start.map(|start| self.y(start) - ROW);
         if let Some(top) = loop_top {
             canvas.rect("loop", across(top, self.y(rows.next_idx()) - top), 6.0);
@@ -171,13 +171,16 @@ impl<'a> Chart<'a> {
                 pill(canvas, point(x, START), start, PILL / 2.0);
             }
             if let Some(trouble) = &lane.trouble {
-                let attributes = format_args!(r#"class="defect" data-step="{}""#, rows.len());
+                let attributes = format_args!(
+                    r#"class="defect" data-step="{}""#,
+                    rows.last().map_or(0, |row| row.step)
+                );
                 let centre = point(x, self.bottom - ROW / 2.0);
                 canvas.group(attributes, |canvas| pill(canvas, centre, trouble, 2.0));
             }
         }
         for (id, row) in rows.iter_enumerated() {
-            let (step, y) = (id.index() + 1, self.y(id));
+            let (step, y) = (row.step, self.y(id));
             canvas.group(
                 format_args!(r#"class="step" data-step="{step}""#),
                 |canvas| {
@@ -222,6 +225,7 @@ impl<'a> Chart<'a> {
                 }
             };
             Arrow {
+                step: message.sent.map_or(0, |row| self.sequence.rows[row].step),
                 message,
                 start,
                 end,

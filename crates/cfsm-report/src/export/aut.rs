@@ -2,47 +2,14 @@
 
 use std::io::{self, Write};
 
-use cfsm_model::Model;
+use cfsm_graph::Graph;
+use cfsm_system::Fate;
 use cfsm_verify::trace::NamedStep;
-use cfsm_verify::{Fate, Graph, StateGraph};
 
-use crate::visible;
-
-/// What the edges of a graph are called.
-#[derive(Clone, Copy, Debug)]
-pub enum AutLabels<'a> {
-    /// Their actions, and this where they have none.
-    Actions(&'a str),
-    /// The machine that moves and all that it does, as in `Server ?req !ack`.
-    Steps,
-}
-
-/// Writes a whole graph.
-pub fn write_aut(
-    model: &Model,
-    states: &StateGraph,
-    labels: AutLabels,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let label = |step| {
-        let step = NamedStep::new(model, step);
-        match labels {
-            AutLabels::Actions(internal) => step
-                .action
-                .map_or(internal.to_owned(), |call| call.to_string()),
-            AutLabels::Steps => step_label(&step),
-        }
-    };
-    let labels = Vec::from_iter(states.steps.iter().map(label));
-    write_labelled_aut(&states.graph, &labels, out)
-}
+use crate::words::visible;
 
 /// Writes a graph with a name for each of its labels.
-pub fn write_labelled_aut(
-    graph: &Graph,
-    labels: &[String],
-    out: &mut impl Write,
-) -> io::Result<()> {
+pub fn write_aut(graph: &Graph, labels: &[String], out: &mut impl Write) -> io::Result<()> {
     let labels = Vec::from_iter(labels.iter().map(|it| visible(it).replace('"', "'")));
     writeln!(
         out,
@@ -64,7 +31,8 @@ pub fn write_labelled_aut(
     Ok(())
 }
 
-pub(crate) fn step_label(step: &NamedStep) -> String {
+/// The machine that moves and all that it does, as in `Server ?req !ack`.
+pub fn step_label(step: &NamedStep) -> String {
     let mut words = vec![step.machine.clone()];
     if let Some(received) = &step.received {
         let copy = if received.duplicated {

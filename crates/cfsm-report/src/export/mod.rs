@@ -5,6 +5,5 @@ mod promela;
 mod promela_claim;
 mod promela_names;
 
-pub(crate) use aut::step_label;
-pub use aut::{AutLabels, write_aut, write_labelled_aut};
+pub use aut::{step_label, write_aut};
 pub use promela::promela;

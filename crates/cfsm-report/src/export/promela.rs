@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use cfsm_model::{ChannelId, Diagnostic, Expr, MachineId, Model, Transition, Type};
-use cfsm_verify::{Fate, Intake, System};
+use cfsm_system::{Fate, ReceiveCase, System};
 
 use super::promela_claim::{claim, invariants};
 use super::promela_names::{MACROS, Names};
@@ -231,22 +231,16 @@ impl Writer<'_> {
             let (mut options, mut idles) = (Vec::new(), Vec::new());
             for &transition in &machine.states[state].outgoing {
                 let transition = &self.model.transitions[transition];
-                let intakes: Box<dyn Iterator<Item = _>> = match transition.receive {
-                    Some(_) => Box::new(system.intakes(transition).map(Some)),
+                let receive_cases: Box<dyn Iterator<Item = _>> = match transition.receive {
+                    Some(_) => Box::new(system.receive_cases(transition).map(Some)),
                     None => Box::new([None].into_iter()),
                 };
-                for intake in intakes {
-                    let can_repeat = intake
+                for case in receive_cases {
+                    let can_repeat = case
                         .as_ref()
                         .is_some_and(|it| self.model.channels[it.channel].faults.duplicate);
                     for removes in [true, false].into_iter().take(1 + usize::from(can_repeat)) {
-                        self.options(
-                            transition,
-                            intake.as_ref(),
-                            removes,
-                            &mut options,
-                            &mut idles,
-                        );
+                        self.options(transition, case.as_ref(), removes, &mut options, &mut idles);
                     }
                     if lines.len() + options.len() > MOST_OPTIONS {
                         return Err(too_large(format!(
@@ -301,20 +295,20 @@ impl Writer<'_> {
     fn options(
         &mut self,
         transition: &Transition,
-        intake: Option<&Intake>,
+        case: Option<&ReceiveCase>,
         removes: bool,
         options: &mut Vec<String>,
         idles: &mut Vec<String>,
     ) {
         let (model, names) = (self.model, &self.names);
-        let received = intake.map_or(&[][..], |intake| &intake.letter.values);
+        let received = case.map_or(&[][..], |case| &case.letter.values);
         let text = |expr| names.expr(expr, received);
         let (mut conditions, mut take) = (Vec::new(), None);
-        if let Some(Intake {
+        if let Some(ReceiveCase {
             channel,
             letter,
-            rivals,
-        }) = intake
+            higher_priority,
+        }) = case
         {
             let fields = self.fields(
                 *channel,
@@ -323,7 +317,7 @@ impl Writer<'_> {
             );
             conditions.push(format!("{}[{fields}]", self.operation(*channel, "?")));
             take = removes.then(|| format!("{}{fields}", self.operation(*channel, "?")));
-            let guards = rivals.iter().map(|guard| {
+            let guards = higher_priority.iter().map(|guard| {
                 guard
                     .iter()
                     .map(text)
@@ -346,7 +340,7 @@ impl Writer<'_> {
                 .filter(|&it| model.channels[it].capacity.is_some() == is_limited)
                 .collect();
             let condition = |channel| {
-                let freed = removes && intake.is_some_and(|intake| intake.channel == channel);
+                let freed = removes && case.is_some_and(|case| case.channel == channel);
                 let most = i64::from(self.room(channel)) + i64::from(freed)
                     - queued().filter(|&it| it == channel).count() as i64;
                 format!("len({}) <= {most}", names.channels[channel])
@@ -384,7 +378,7 @@ impl Writer<'_> {
                     if before.is_empty()
                         && after.is_empty()
                         && transition.guard.is_empty()
-                        && (take.is_some() || intake.is_none() && fates.len() == 1) =>
+                        && (take.is_some() || case.is_none() && fates.len() == 1) =>
                 {
                     format!("  :: {only}; goto {label}")
                 }
@@ -410,7 +404,7 @@ impl Writer<'_> {
                     .join(" && "),
                 );
             }
-            if !cfsm_verify::next_fates(model, transition, fates.iter_mut()) {
+            if !cfsm_system::next_fates(model, transition, fates.iter_mut()) {
                 break;
             }
         }

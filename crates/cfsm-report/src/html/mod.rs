@@ -4,17 +4,16 @@
 
 mod frame;
 mod levels;
-mod player;
-mod process;
 mod section;
 
 use askama::Template;
 use cfsm_model::{Diagnostic, Severity, Source};
 
-use crate::Findings;
-use crate::words::{counted, visible};
-pub(crate) use frame::framed;
+use crate::document::Document;
+use crate::words::{counted, listed, name, visible};
 use section::{Quote, Section};
+
+pub(crate) use frame::framed;
 
 /// The errors that are shown for a model that did not load.
 const MOST_ERRORS: usize = 20;
@@ -50,12 +49,18 @@ struct Complaint {
 
 impl HtmlReport {
     /// Adds a model that was checked.
-    pub fn add(&mut self, findings: &Findings) {
-        let section = Section::new(findings, self.entries.len());
+    pub fn add(&mut self, document: &Document) {
+        let violated = document
+            .checks
+            .iter()
+            .filter(|(_, it)| it.answer.verdict == cfsm_verify::Verdict::Violated);
+        let section = Section::new(document, self.entries.len());
         self.entries.push(Entry {
-            name: visible(findings.model.source.name()),
-            verdict: findings.report.verdict().name(),
-            summary: section.summary(),
+            name: visible(&document.title),
+            verdict: document.verdict.name(),
+            summary: Some(listed(violated.map(|(check, _)| name(check)), "and", 4))
+                .filter(|it| !it.is_empty())
+                .unwrap_or_else(|| section.figures.clone()),
             body: section.to_string(),
         });
     }

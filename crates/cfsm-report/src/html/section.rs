@@ -2,19 +2,16 @@
 
 use askama::Template;
 use cfsm_model::Source;
-use cfsm_verify::{Check, Outcome, Verdict};
+use cfsm_verify::Verdict;
 
 use super::levels;
-use super::player::Player;
-use crate::Findings;
+use crate::document::{Case, Document};
 use crate::draw::{Diagram, Part};
+use crate::findings::Findings;
 use crate::limits::stop_phrase;
 use crate::snippet::{MOST_MARKS, Mark};
-use crate::story::{Story, repeats};
-use crate::text::{QUIESCENCE, REDUCTION, absence, facts, figures};
-use crate::verdicts::{advice, after, is_temporal, reason};
-use crate::views::{self, Families};
-use crate::words::{abridged, counted, listed, name, quoted, visible};
+use crate::views;
+use crate::words::{abridged, after, counted, name, visible};
 
 /// A graph with more nodes and edges than this is too large to read on a page.
 const LARGEST_GRAPH: usize = 2000;
@@ -23,40 +20,34 @@ const QUOTED: usize = 120;
 
 #[derive(Template)]
 #[template(path = "section.html")]
-pub(super) struct Section {
-    facts: String,
-    figures: String,
-    verdicts: Vec<VerdictRow>,
-    notes: Vec<String>,
-    cases: Vec<Case>,
+pub(super) struct Section<'a> {
+    document: &'a Document<'a>,
+    /// Starts its anchors.
+    stem: String,
+    pub(super) figures: String,
+    folds: Vec<Fold<'a>>,
+    pictures: Option<Pictures>,
+}
+
+/// A defect, or the run that shows why a check holds.
+struct Fold<'a> {
+    anchor: String,
+    check: String,
+    verdict: Verdict,
+    /// Whether it is unfolded at first.
+    is_open: bool,
+    length: Option<String>,
+    quotes: Vec<Quote>,
+    case: &'a Case<'a>,
+    /// Of two systems that differ, a formula that tells them apart.
+    difference: Option<String>,
+}
+
+struct Pictures {
     machines: Gallery,
     channels: Gallery,
     levels: String,
     levels_notes: Vec<&'static str>,
-}
-
-struct VerdictRow {
-    check: String,
-    verdict: &'static str,
-    reason: String,
-    /// The anchor of its first case.
-    case: Option<String>,
-}
-
-/// A defect, or the run that shows that a state is reachable.
-struct Case {
-    anchor: String,
-    check: String,
-    verdict: &'static str,
-    /// Whether it is unfolded at first.
-    is_open: bool,
-    headline: String,
-    length: Option<String>,
-    quotes: Vec<Quote>,
-    details: Vec<String>,
-    help: Option<String>,
-    player: Option<Player>,
-    trace_file: Option<String>,
 }
 
 /// A line of the model, with a place in it marked.
@@ -78,132 +69,78 @@ struct Picture {
     svg: Option<String>,
 }
 
-impl Section {
+impl<'a> Section<'a> {
     /// `position` is the model's among those of the page.
-    pub(super) fn new(findings: &Findings, position: usize) -> Self {
-        let Findings { model, report, .. } = *findings;
-        let families = Families::new(model);
-        let (mut verdicts, mut cases) = (Vec::new(), Vec::new());
-        for (at, outcome) in report.outcomes.iter().enumerate() {
-            let own = Case::all(findings, outcome, &families, &format!("m{position}-c{at}"));
-            verdicts.push(VerdictRow {
-                check: name(outcome.check.name(model)),
-                verdict: outcome.verdict.name(),
-                reason: reason(findings, outcome),
-                case: own.first().map(|case| case.anchor.clone()),
-            });
-            cases.extend(own);
+    pub(super) fn new(document: &'a Document, position: usize) -> Self {
+        let (stem, prose, mut folds) = (format!("m{position}-c"), &document.prose, Vec::new());
+        for (number, (check, entry)) in document.checks.iter().enumerate() {
+            let difference = entry
+                .comparison
+                .as_ref()
+                .and_then(|it| it.difference.as_ref());
+            folds.extend(entry.cases().enumerate().map(|(at, case)| {
+                Fold {
+                    anchor: format!("{stem}{number}-{at}"),
+                    check: name(check),
+                    verdict: entry.answer.verdict,
+                    is_open: at == 0 && case.witness.is_none(),
+                    length: (case.steps.as_ref().map(|run| after(run.length()))).or(case
+                        .witness
+                        .as_ref()
+                        .map(|run| counted(run.length(), "step"))),
+                    quotes: Quote::all(prose.source, &case.explanation.marks),
+                    case,
+                    difference: difference.map(|it| {
+                        format!(
+                            "{} is true of {}, and false of {}.",
+                            visible(&it.formula),
+                            it.true_of,
+                            it.false_of
+                        )
+                    }),
+                }
+            }));
         }
-        verdicts.extend(
-            findings
-                .not_run()
-                .into_iter()
-                .map(|(check, reason)| VerdictRow {
-                    check,
-                    verdict: "not run",
-                    reason,
-                    case: None,
-                }),
-        );
-        cases.sort_by_key(|case| (case.verdict != "violated", case.player.is_none()));
+        folds.sort_by_key(|fold| (fold.verdict != Verdict::Violated, fold.length.is_none()));
+        let figures = prose
+            .figures
+            .iter()
+            .map(String::as_str)
+            .chain(document.stopped().map(|stop| stop_phrase(stop)));
+        Self {
+            document,
+            stem,
+            figures: Vec::from_iter(figures).join(", "),
+            folds,
+            pictures: prose.machines.as_ref().map(Pictures::new),
+        }
+    }
+}
 
-        let mut figures = figures(model, report);
-        figures.extend(report.stopped.map(|stop| stop_phrase(stop).to_owned()));
-        let mut notes = advice(findings);
-        notes.extend(crate::notes::faults(model).map(|faults| format!("faults: {faults}")));
-        notes.extend(report.reduced.then(|| REDUCTION.into()));
-        notes.extend(findings.rests_on_quiescence().then(|| QUIESCENCE.into()));
-        if report.outcomes.iter().any(|outcome| outcome.has_more) {
-            notes.push("there are more distinct defects than the search keeps".into());
-        }
-        let is_sampled = report.levels.get(1).is_some_and(|level| level.0 > 1);
+impl Pictures {
+    fn new(findings: &Findings) -> Self {
+        let search = &findings.report.search;
         let levels_notes = [
-            (is_sampled, "The bars are evenly spaced samples."),
             (
-                report.reduced,
+                search.levels.get(1).is_some_and(|level| level.0 > 1),
+                "The bars are evenly spaced samples.",
+            ),
+            (
+                search.is_reduced(),
                 "The search was reduced, so the model has more states.",
             ),
-            (report.stopped.is_some(), "The search did not finish."),
+            (search.stopped.is_some(), "The search did not finish."),
         ];
         Self {
-            facts: facts(model, report.bound).join(", "),
-            figures: figures.join(", "),
-            verdicts,
-            notes,
-            cases,
-            machines: Gallery::new(views::machines(model, Some(findings))),
-            channels: Gallery::new(views::channels(model, Some(findings))),
-            levels: levels::chart(&report.levels).inline("States by depth"),
+            machines: Gallery::new(views::machines(findings.subject, Some(findings))),
+            channels: Gallery::new(views::channels(findings.subject, Some(findings))),
+            levels: levels::chart(&search.levels).inline("States by depth"),
             levels_notes: levels_notes
                 .iter()
                 .filter(|it| it.0)
                 .map(|it| it.1)
                 .collect(),
         }
-    }
-
-    /// What is violated or, failing that, the size of the search.
-    pub(super) fn summary(&self) -> String {
-        let violated = self.verdicts.iter().filter(|row| row.verdict == "violated");
-        match listed(violated.map(|row| row.check.clone()), "and", 4) {
-            none if none.is_empty() => self.figures.clone(),
-            checks => checks,
-        }
-    }
-}
-
-impl Case {
-    fn all(findings: &Findings, outcome: &Outcome, families: &Families, stem: &str) -> Vec<Self> {
-        let Findings { model, report, .. } = *findings;
-        let check = outcome.check.name(model);
-        let told = |at: usize, story: Story| Self {
-            anchor: format!("{stem}-{at}"),
-            check: name(check),
-            verdict: outcome.verdict.name(),
-            is_open: outcome
-                .distinct()
-                .next()
-                .is_none_or(|(first, _)| at == first)
-                && outcome.verdict == Verdict::Violated,
-            headline: story.headline,
-            length: None,
-            quotes: Quote::all(&model.source, &story.marks),
-            details: story.details,
-            help: story.help,
-            player: None,
-            trace_file: None,
-        };
-        let bound = outcome.bound(report.bound);
-        let found = outcome.distinct().map(|(at, found)| Self {
-            length: Some(after(found.run.steps.len())),
-            player: Player::new(model, bound, &found.run, Some(found), families),
-            trace_file: (findings.trace_file(outcome.check, at))
-                .map(|path| visible(&path.to_string_lossy())),
-            ..told(at, Story::of(model, found))
-        });
-        let mut cases: Vec<_> = found.collect();
-        if let (Some(run), Check::Property(_)) = (&outcome.witness, outcome.check) {
-            let story = Story {
-                headline: match is_temporal(model, outcome.check) {
-                    true => format!("a run that shows why {} holds", quoted(check)),
-                    false => format!("a run that reaches {}", quoted(check)),
-                },
-                details: Vec::from_iter(
-                    outcome
-                        .witness_loop
-                        .map(|stem| repeats(run.steps.len(), stem)),
-                ),
-                ..Story::default()
-            };
-            cases.push(Self {
-                length: Some(counted(run.steps.len(), "step")),
-                player: Player::new(model, bound, run, None, families),
-                ..told(cases.len(), story)
-            });
-        } else if outcome.counterexamples.is_empty() && outcome.verdict == Verdict::Violated {
-            cases.push(told(0, absence(findings, outcome)));
-        }
-        cases
     }
 }
 

@@ -9,7 +9,8 @@ use bytesize::ByteSize;
 use cfsm_model::Model;
 use cfsm_verify::{Report, Stop, Verdict};
 
-use crate::words::{grouped, name};
+use crate::words::{duration, grouped, name};
+
 pub use page::sweep_html;
 pub use table::{sweep_csv, sweep_ending, sweep_heading, sweep_line};
 
@@ -32,12 +33,12 @@ pub struct Sweep {
     /// The names of the checks, once a run has had any.
     pub checks: Vec<String>,
     /// In the order in which they ran.
-    pub rows: Vec<Row>,
+    pub rows: Vec<SweepRow>,
 }
 
 /// One run.
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct SweepRow {
     /// A value for each axis.
     pub settings: Vec<String>,
     /// `None` when the model could not be checked with these.
@@ -65,20 +66,22 @@ impl Figures {
         let unlimited = model
             .channels
             .iter()
-            .zip(&report.channels)
+            .zip(&report.search.channels)
             .filter(|(it, _)| it.capacity.is_none());
-        let is_whole = report.stopped.is_none() && !report.reduced && !report.bound_hit();
+        let is_whole = report.search.stopped.is_none()
+            && !report.search.is_reduced()
+            && !report.search.bound_hit();
         Self {
             verdicts: report
                 .outcomes
                 .iter()
                 .map(|it| (it.check.name(model).to_owned(), it.verdict))
                 .collect(),
-            states: report.states,
-            transitions: report.transitions,
-            depth: report.depth,
-            stopped: report.stopped,
-            reduced: report.reduced,
+            states: report.search.states,
+            transitions: report.search.transitions,
+            depth: report.search.depth,
+            stopped: report.search.stopped,
+            reduced: report.search.is_reduced(),
             sufficient_bound: is_whole
                 .then(|| unlimited.map(|(_, usage)| usage.peak).fold(1, u32::max)),
             elapsed,
@@ -87,7 +90,7 @@ impl Figures {
     }
 }
 
-impl Row {
+impl SweepRow {
     fn finished(&self) -> Option<&Figures> {
         self.figures
             .as_ref()
@@ -95,18 +98,9 @@ impl Row {
     }
 }
 
-/// `4 ms`, `1.2 s` or `3 min`.
-pub(crate) fn duration(time: Duration) -> String {
-    match time.as_secs() {
-        0 => format!("{} ms", time.as_millis().max(1)),
-        1..600 => format!("{:.1} s", time.as_secs_f64()),
-        seconds => format!("{} min", grouped(seconds / 60)),
-    }
-}
-
 impl Sweep {
     /// Adds a run.
-    pub fn push(&mut self, row: Row) {
+    pub fn push(&mut self, row: SweepRow) {
         if let Some(figures) = row.figures.as_ref().filter(|_| self.checks.is_empty()) {
             self.checks = figures
                 .verdicts
@@ -127,13 +121,13 @@ impl Sweep {
             .then_some(last)
     }
 
-    fn is_same_series(&self, first: &Row, second: &Row) -> bool {
+    fn is_same_series(&self, first: &SweepRow, second: &SweepRow) -> bool {
         self.growth_axis()
             .is_some_and(|axis| first.settings[..axis] == second.settings[..axis])
     }
 
     /// Runs that differ only along the axis of growth.
-    fn series(&self) -> impl Iterator<Item = &[Row]> {
+    fn series(&self) -> impl Iterator<Item = &[SweepRow]> {
         self.rows
             .chunk_by(|first, second| self.is_same_series(first, second))
     }
@@ -146,7 +140,7 @@ impl Sweep {
     }
 
     /// The settings of a row that vary, among the first `axes`.
-    fn label(&self, row: &Row, axes: usize) -> String {
+    fn label(&self, row: &SweepRow, axes: usize) -> String {
         let settings = self.axes.iter().zip(&row.settings).take(axes);
         let varied = settings.filter(|(axis, _)| axis.values.len() > 1);
         varied
@@ -167,7 +161,7 @@ impl Sweep {
         let Some(axis) = self.growth_axis() else {
             return Vec::new();
         };
-        let conclude = |series: &[Row]| {
+        let conclude = |series: &[SweepRow]| {
             let finished: Vec<_> = series
                 .iter()
                 .map_while(|row| Some((row.settings[axis].parse().ok()?, row.finished()?)))

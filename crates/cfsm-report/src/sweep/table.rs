@@ -4,12 +4,11 @@ use bytesize::ByteSize;
 use cfsm_verify::Verdict;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Figures, Row, Sweep, duration};
-use crate::json::stop_name;
+use super::{Figures, Sweep, SweepRow};
 use crate::limits::stop_phrase;
 use crate::page::{MESSAGE, Page, STRONG, paint};
 use crate::verdicts::sign;
-use crate::words::{grouped, name, padded, visible};
+use crate::words::{duration, grouped, name, padded, visible};
 
 pub(super) const FIGURES: [(&str, usize); 6] = [
     ("states", 13),
@@ -49,7 +48,7 @@ impl Sweep {
     }
 
     /// Why a row is not like the others.
-    pub(super) fn mark(row: &Row) -> String {
+    pub(super) fn mark(row: &SweepRow) -> String {
         let Some(figures) = &row.figures else {
             return "not checked".to_owned();
         };
@@ -195,7 +194,7 @@ pub fn sweep_csv(sweep: &Sweep, at: Option<usize>) -> String {
                     .growth(at)
                     .map_or(String::new(), |factor| format!("{factor:.4}")),
                 figures.reduced.to_string(),
-                figures.stopped.map_or("", stop_name).to_owned(),
+                figures.stopped.map(stop_name).unwrap_or_default(),
             ]);
             fields.extend(sweep.checks.iter().map(|check| {
                 Sweep::verdict(figures, check)
@@ -221,4 +220,12 @@ pub fn sweep_csv(sweep: &Sweep, at: Option<usize>) -> String {
 fn inert(field: &str) -> String {
     let is_formula = field.starts_with(['=', '+', '-', '@']) && field.parse::<i64>().is_err();
     format!("{}{}", if is_formula { "'" } else { "" }, visible(field))
+}
+
+/// As the JSON report spells it.
+fn stop_name(stop: cfsm_verify::Stop) -> String {
+    serde_json::json!(stop)
+        .as_str()
+        .unwrap_or_default()
+        .to_owned()
 }

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cfsm_model::{ChannelId, MachineId, Model, TransitionId};
-use cfsm_verify::{Check, Counterexample, Defect, Starved};
+use cfsm_model::{ChannelId, Check, MachineId, Model, TransitionId};
+use cfsm_system::{Defect, Run, Starved};
+use cfsm_verify::Counterexample;
 
 use crate::draw::Mark;
+use crate::findings::Findings;
+use crate::limits::stop_phrase;
 use crate::words::{name, state_of};
-use crate::{Findings, stop_phrase};
 
 /// Who and what is at fault at the end of one counterexample.
 #[derive(Default)]
@@ -19,10 +21,10 @@ pub(super) struct Blame {
 }
 
 impl Blame {
-    pub(super) fn of(model: &Model, found: &Counterexample) -> Self {
-        let (run, mut blame) = (&found.run, Self::default());
+    pub(super) fn of(model: &Model, run: &Run, defect: &Defect) -> Self {
+        let mut blame = Self::default();
         let mut taken = run.steps.iter().map(|step| step.transition);
-        match found.defect {
+        match *defect {
             Defect::Deadlock { ref stuck } => {
                 let unfinished = stuck.iter().filter(|it| {
                     !it.held.is_empty() || !state_of(model, &run.end, it.machine).is_final
@@ -50,12 +52,11 @@ impl Blame {
                 blame.channel = Some(channel);
             }
             Defect::Range { transition, .. } => blame.transitions.push(transition),
-            Defect::Livelock { stem, .. } => blame.transitions.extend(taken.skip(stem)),
-            Defect::Hml { .. } | Defect::Ltl { .. } => {
+            Defect::Livelock { .. } | Defect::Hml { .. } | Defect::Ltl { .. } => {
                 let last = run.steps.len().saturating_sub(1);
                 blame
                     .transitions
-                    .extend(taken.skip(found.loop_start().unwrap_or(last)));
+                    .extend(taken.skip(run.loop_start.unwrap_or(last)));
             }
             Defect::PropertyRange { .. } | Defect::Invariant { .. } | Defect::Order { .. } => {
                 blame.transitions.extend(taken.next_back());
@@ -96,7 +97,7 @@ impl<K: Ord> Flags<K> {
 
     pub(super) fn raise(&mut self, keys: impl IntoIterator<Item = K>, found: &Counterexample) {
         for key in keys {
-            self.0.entry(key).or_default().insert(found.check());
+            self.0.entry(key).or_default().insert(found.defect.check());
         }
     }
 
@@ -125,7 +126,7 @@ pub(super) fn legend(findings: Option<&Findings>, marks: &[Mark], idle: &str) ->
     if marks.contains(&Mark::Unused) {
         notes.push(format!("Grey and dashed: {idle}{}.", findings.scope()));
     }
-    let stop = findings.report.stopped.map(stop_phrase);
+    let stop = findings.report.search.stopped.map(stop_phrase);
     notes.extend(stop.map(|stop| format!("The search {stop}, so marks may be missing.")));
     notes
 }

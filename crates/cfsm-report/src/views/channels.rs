@@ -5,8 +5,8 @@ use cfsm_verify::ChannelUse;
 
 use super::blame::{Blame, Flags, counterexamples, legend};
 use super::lines;
-use crate::Findings;
 use crate::draw::{Diagram, Edge, Mark, Node, NodeId, Part, Shape};
+use crate::findings::Findings;
 use crate::words::{listed, name};
 
 /// The messages that are named for one channel.
@@ -16,7 +16,7 @@ const MOST_MESSAGES: usize = 8;
 pub fn channels(model: &Model, findings: Option<&Findings>) -> Diagram {
     let (mut machines, mut channels) = (Flags::new(), Flags::new());
     for found in counterexamples(findings) {
-        let blame = Blame::of(model, found);
+        let blame = Blame::of(model, &found.run, &found.defect);
         match blame.channel {
             Some(channel) => channels.raise([channel], found),
             None => machines.raise(blame.parties(model), found),
@@ -36,10 +36,12 @@ pub fn channels(model: &Model, findings: Option<&Findings>) -> Diagram {
     let node = |id: &MachineId| NodeId::new(id.index());
     for (id, channel) in model.channels.iter_enumerated() {
         // A reduced search does not see the model's own peaks.
-        let report = findings.map(|it| it.report).filter(|it| !it.reduced);
-        let usage = report.map(|it| it.channels[id]);
+        let report = findings
+            .map(|it| it.report)
+            .filter(|it| !it.search.is_reduced());
+        let usage = report.map(|it| it.search.channels[id]);
         let is_idle = usage.is_some_and(|it| it.peak == 0 && !it.is_cut)
-            && report.is_some_and(|it| it.stopped.is_none());
+            && report.is_some_and(|it| it.search.stopped.is_none());
         let mut lines = label(model, id, usage);
         let mark = channels.show(model, id, &mut lines, is_idle);
         let edge = |from, to, lines, mark| Edge {

@@ -7,8 +7,8 @@ use index_vec::IndexVec;
 
 use super::blame::{Blame, Flags, counterexamples, legend};
 use super::lines;
-use crate::Findings;
 use crate::draw::{Diagram, Edge, Node, NodeId, Part, Shape};
+use crate::findings::Findings;
 use crate::words::{destination, name, origin};
 
 /// The machines of a model, marked with what a check of it found.
@@ -17,7 +17,7 @@ pub fn machines(model: &Model, findings: Option<&Findings>) -> Diagram {
     let mut states = Flags::new();
     let mut edges = Flags::new();
     for found in counterexamples(findings) {
-        let blame = Blame::of(model, found);
+        let blame = Blame::of(model, &found.run, &found.defect);
         let state = |&id: &MachineId| (families.part_of[id], found.run.end.states[id]);
         states.raise(blame.machines.iter().map(state), found);
         let edge = |&id: &TransitionId| families.place_of(model, id);
@@ -26,7 +26,7 @@ pub fn machines(model: &Model, findings: Option<&Findings>) -> Diagram {
     let (mut never_entered, mut never_fired) = (HashSet::new(), HashSet::new());
     if let Some(report) = findings
         .map(|it| it.report)
-        .filter(|it| it.stopped.is_none())
+        .filter(|it| it.search.stopped.is_none())
     {
         let absent = report.outcomes.iter().flat_map(|it| &it.never_entered);
         never_entered.extend(absent.map(|it| (families.part_of[it.machine], it.state)));

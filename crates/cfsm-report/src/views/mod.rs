@@ -2,62 +2,21 @@
 
 mod blame;
 mod channels;
+mod labels;
 mod machines;
+mod run;
 mod sequence;
 mod service;
 mod states;
+mod stepper;
+mod tables;
 
 pub use channels::channels;
-pub(crate) use machines::Families;
+use labels::{lines, variable_name, variable_value};
 pub use machines::machines;
-pub use sequence::sequence;
-pub(crate) use sequence::{Cast, sequence_from};
-pub(crate) use service::graph_part;
+pub use run::sequence;
+pub(crate) use sequence::deliveries;
 pub use service::service;
-pub use states::states;
-
-use cfsm_model::{Model, VariableId};
-use cfsm_verify::Snapshot;
-use cfsm_verify::trace::Value;
-
-use crate::page::wrapped;
-use crate::words::{abridged, name};
-
-/// The text of a node or an edge wraps at this width, and has at most this many lines.
-const COLUMNS: usize = 36;
-const MOST_LINES: usize = 12;
-/// The elements of an array that are shown.
-const MOST_ELEMENTS: usize = 32;
-
-/// Some paragraphs as the text of a node or an edge.
-pub(crate) fn lines(paragraphs: impl IntoIterator<Item = String>) -> Vec<String> {
-    let fit = |text: String| wrapped(&crate::visible(&abridged(&text, 400)), COLUMNS);
-    let all = paragraphs.into_iter().flat_map(fit);
-    let mut lines: Vec<_> = all.take(MOST_LINES + 1).collect();
-    if let Some(excess) = lines.get_mut(MOST_LINES) {
-        *excess = "…".into();
-    }
-    lines
-}
-
-/// `Sender.bit`, or the name of a shared variable.
-pub(crate) fn variable_name(model: &Model, id: VariableId) -> String {
-    let variable = &model.variables[id];
-    match variable.owner {
-        Some(owner) => name(format!("{}.{}", model.machines[owner].name, variable.name)),
-        None => name(&variable.name),
-    }
-}
-
-/// `3`, or `[true, false]`.
-pub(crate) fn variable_value(model: &Model, at: &Snapshot, id: VariableId) -> String {
-    let (variable, values) = (&model.variables[id], &at.values[id]);
-    let shown = values.iter().take(MOST_ELEMENTS);
-    let shown = shown.map(|&raw| Value::new(variable.ty, raw).to_string());
-    let rest = (values.len() > MOST_ELEMENTS).then(|| "…".to_owned());
-    let list = shown.chain(rest).collect::<Vec<_>>().join(", ");
-    match variable.length {
-        Some(_) => format!("[{list}]"),
-        None => list,
-    }
-}
+pub use states::{process_states, states};
+pub(crate) use stepper::Stepper;
+pub(crate) use tables::tables;

@@ -3,30 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use cfsm_model::{ChannelId, MachineId, Model};
+use cfsm_system::{Defect, Fate, Letter, Run, Sent};
 use cfsm_verify::trace::Call;
-use cfsm_verify::{Counterexample, Defect, Fate, Letter, Run, Sent};
 
 use super::blame::{Blame, flag};
 use crate::chart::caption::effects;
 use crate::draw::{Arrival, Lane, LaneId, Message, Row, RowId, Sequence};
-use crate::story::Story;
-use crate::words::{abridged, counted, machine, name};
+use crate::words::{abridged, machine, name};
 
 const LONGEST_REMARK: usize = 60;
 
-/// The chart of a run. `found` is the same run with its defect, if it has one.
-pub fn sequence(model: &Model, run: &Run, found: Option<&Counterexample>) -> Sequence {
-    sequence_from(model, run, found, 0)
-}
-
 /// The chart of a run without its first `skipped` steps.
-pub(crate) fn sequence_from(
+pub(crate) fn deliveries(
     model: &Model,
     run: &Run,
-    found: Option<&Counterexample>,
+    found: Option<&Defect>,
     skipped: usize,
 ) -> Sequence {
-    let blame = found.map(|it| Blame::of(model, it)).unwrap_or_default();
+    let blame = found
+        .map(|it| Blame::of(model, run, it))
+        .unwrap_or_default();
     let cast = Cast::new(model, run, found).machines;
     let mut starts: BTreeMap<_, _> =
         (cast.iter().map(|&id| (id, model.machines[id].initial))).collect();
@@ -53,16 +49,7 @@ pub(crate) fn sequence_from(
         },
     };
     post.follow(run);
-    let mut chart = post.close(found.map(|it| &it.defect));
-
-    let story = found.map(|it| Story::of(model, it));
-    let plain = || format!("a run of {}", counted(run.steps.len(), "step"));
-    let headline = story.as_ref().map_or_else(plain, |it| it.headline.clone());
-    chart.title = format!("{}: {headline}", model.source.name());
-    chart.notes = story.map(|it| it.details).unwrap_or_default();
-    let stem = found.and_then(Counterexample::loop_start);
-    chart.loop_start = stem.map(|stem| RowId::new(stem.saturating_sub(skipped)));
-    chart
+    post.close(found)
 }
 
 /// Those who take part in a run or in its defect.
@@ -72,8 +59,10 @@ pub(crate) struct Cast {
 }
 
 impl Cast {
-    pub(crate) fn new(model: &Model, run: &Run, found: Option<&Counterexample>) -> Self {
-        let blame = found.map(|it| Blame::of(model, it)).unwrap_or_default();
+    pub(crate) fn new(model: &Model, run: &Run, found: Option<&Defect>) -> Self {
+        let blame = found
+            .map(|it| Blame::of(model, run, it))
+            .unwrap_or_default();
         let sent = run.steps.iter().flat_map(|step| &step.sent);
         let channels: BTreeSet<_> = sent.map(|it| it.channel).chain(blame.channel).collect();
         let movers = (run.steps.iter()).map(|step| model.transitions[step.transition].machine);
@@ -132,6 +121,7 @@ impl<'a> Post<'a> {
             let row = (at >= self.skipped).then(|| {
                 let effects: Vec<_> = effects(model, step).into_iter().map(|it| it.1).collect();
                 self.chart.rows.push(Row {
+                    step: at - self.skipped + 1,
                     stamp: match &step.moment {
                         Some(moment) => {
                             format!("{} (t={})", at + 1, crate::time::number(&moment.time))

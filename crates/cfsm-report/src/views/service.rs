@@ -1,17 +1,19 @@
 //! Graphs whose edges are just actions, such as the service that a system gives.
 
-use cfsm_verify::{Doubt, Graph, Service};
+use cfsm_graph::Graph;
+use cfsm_verify::Doubt;
+use cfsm_verify::behaviour::Service;
 
 use super::lines;
 use crate::draw::{Diagram, Edge, Mark, Node, NodeId, Part};
 use crate::words::counted;
 
 /// The first `most` nodes of a graph. One with a step that is not drawn is marked.
-pub(crate) fn graph_part(
+pub(super) fn graph_part(
     graph: &Graph,
     actions: &[String],
     most: usize,
-    text: impl Fn(cfsm_verify::Node) -> Vec<String>,
+    text: impl Fn(cfsm_graph::Node) -> Vec<String>,
 ) -> Part {
     let mut part = Part::default();
     for node in graph.nodes().take(most) {
@@ -40,17 +42,17 @@ pub(crate) fn graph_part(
 
 /// The first `most` states of the service that the system called `title` gives.
 pub fn service(title: &str, service: &Service, most: usize) -> Diagram {
-    let Service { graph, extent, .. } = service;
-    let number = |node: cfsm_verify::Node| vec![node.index().to_string()];
+    let Service { graph, search, .. } = service;
+    let number = |node: cfsm_graph::Node| vec![node.index().to_string()];
     let part = graph_part(graph, &service.actions, most, number);
     let (all, least) = (
-        counted(extent.states, "state"),
+        counted(search.states, "state"),
         counted(graph.node_count(), "state"),
     );
     let mut notes = vec![format!(
         "Minimised up to weak bisimilarity, from {all} to {least}."
     )];
-    notes.extend(extent.gap.map(|doubt| match doubt {
+    notes.extend(search.gap.map(|doubt| match doubt {
         Doubt::Bound => "The bound cut some steps, so the real service may differ.".to_owned(),
         _ => "A range error hides some steps.".to_owned(),
     }));

@@ -1,10 +1,12 @@
 //! The reachability graph.
 
+use cfsm_ccs::{Process, Space};
 use cfsm_model::Model;
+use cfsm_verify::excerpt::{Excerpt, ExcerptState};
 use cfsm_verify::trace::{Call, NamedStep};
-use cfsm_verify::{Excerpt, ExcerptState};
 
 use super::blame::flag;
+use super::service::graph_part;
 use super::{lines, variable_name, variable_value};
 use crate::draw::{Diagram, Edge, Mark, Node, NodeId, Part, Shape};
 use crate::export::step_label;
@@ -82,5 +84,40 @@ fn node(model: &Model, state: &ExcerptState, is_initial: bool) -> Node {
         shape: [Shape::Round, Shape::Double][usize::from(is_final)],
         is_initial,
         mark,
+    }
+}
+
+/// The states of a search, which is meant to have stopped at as many as can be drawn.
+pub fn process_states(process: &Process, space: &Space, marks_deadlocks: bool) -> Diagram {
+    let actions = Vec::from_iter(process.actions().map(|it| process.action_text(it)));
+    let text = |node| {
+        lines([Vec::from_iter(
+            space
+                .state(node)
+                .components()
+                .map(|term| process.component_text(term)),
+        )
+        .join(" | ")])
+    };
+    let mut part = graph_part(&space.graph, &actions, usize::MAX, text);
+    for (node, drawn) in space.graph.nodes().zip(&mut part.nodes) {
+        if marks_deadlocks && drawn.mark == Mark::Plain && space.graph.edges(node).is_empty() {
+            drawn.mark = Mark::Defect;
+            drawn.lines.push("✘ deadlock".to_owned());
+        }
+    }
+    let (count, has) = (counted(part.nodes.len(), "state"), |mark| {
+        part.marks().any(|it| it == mark)
+    });
+    let mut notes = vec![match space.stopped {
+        None => format!("All {count}, each with its components."),
+        Some(_) => format!("Only the first {count}, each with its components: there are more."),
+    }];
+    notes.extend(has(Mark::Defect).then(|| "Red, with ✘: no step can be taken.".into()));
+    notes.extend(has(Mark::Open).then(|| "Amber, with …: some steps are not drawn.".into()));
+    Diagram {
+        title: format!("{}: the reachable states", process.title()),
+        notes,
+        parts: vec![part],
     }
 }

@@ -2,12 +2,12 @@
 
 use ahash::AHashMap;
 
-use super::steps::{Region, Stepper};
+use super::steps::{Region, RegionStepper};
 use super::{Obstacle, Shown};
 
 /// What the regions show, if they hold the initial state and every exact step from them.
 pub(super) fn confirm(
-    stepper: &mut Stepper,
+    stepper: &mut RegionStepper,
     regions: &[Region],
     seeks_frozen: bool,
 ) -> Result<Shown, Obstacle> {
@@ -18,7 +18,7 @@ pub(super) fn confirm(
             .or_default()
             .push(&region.queues);
     }
-    let check_is_inside = |stepper: &mut Stepper, part: Region| {
+    let check_is_inside = |stepper: &mut RegionStepper, part: Region| {
         let mut wholes = by_control.get(&part.control).into_iter().flatten();
         let is_inside = wholes.any(|whole| {
             let mut pairs = whole.iter().zip(&part.queues);
@@ -31,7 +31,7 @@ pub(super) fn confirm(
     let mut shown = Shown::default();
     for region in regions {
         stepper.examine(region, seeks_frozen, &mut shown)?;
-        for successor in stepper.successors(region, false, &mut shown.signs)? {
+        for successor in stepper.successors(region, false, &mut shown.keys)? {
             check_is_inside(stepper, successor)?;
         }
     }
@@ -45,7 +45,7 @@ mod tests {
     use cfsm_system::System;
 
     use super::super::steps::Survey;
-    use super::super::{Aim, Precision, search::search};
+    use super::super::{Precision, search::search};
     use super::*;
 
     #[test]
@@ -55,26 +55,23 @@ mod tests {
         let model = cfsm_model::load(Source::new("m.yaml", text), &Overrides::default()).unwrap();
         let (system, progress) = (System::roomy(&model, 8, &[]), Progress::default());
         let budget = Budget::new(&Limits::default(), &progress);
-        let stepper = &mut Stepper::new(&system, Survey::new(&model, &[]).unwrap(), &budget);
-        let aim = Aim {
-            properties: &[],
-            seeks_frozen: true,
-            is_hopeless: &|_| false,
-            spelling: None,
-            seeks_starvation: false,
-        };
+        let stepper = &mut RegionStepper::new(&system, Survey::new(&model, &[]).unwrap(), &budget);
         let regions = search(
             stepper,
-            aim,
+            &cfsm_system::Query {
+                checks: vec![cfsm_model::Check::Deadlock],
+                ..cfsm_system::Query::states(8, u64::MAX)
+            },
             Precision {
                 depth: 2,
                 loses_all: false,
             },
+            &|_| false,
             &budget,
         )
         .unwrap();
 
-        assert!(confirm(stepper, &regions, true).unwrap().signs.is_empty());
+        assert!(confirm(stepper, &regions, true).unwrap().keys.is_empty());
         for left_out in 0..regions.len() {
             let fewer = [&regions[..left_out], &regions[left_out + 1..]].concat();
             assert_eq!(

@@ -10,11 +10,11 @@ use std::rc::Rc;
 
 use ahash::{AHashMap, AHashSet};
 use cfsm_graph::Stop;
-use cfsm_model::{ChannelId, Expr};
+use cfsm_model::{ChannelId, Read};
 use cfsm_system::{Attempt, Code, Fate, Move, Starved};
 
 use super::library::Contents;
-use super::steps::{Region, Stepper};
+use super::steps::{Region, RegionStepper};
 
 /// The most letters in a window, beyond those that a comparison of the length needs.
 const WIDEST: usize = 3;
@@ -26,22 +26,25 @@ const MACHINE_COST: usize = 8;
 
 /// The letters that a queue is known to offer in turn, or in any order if it reorders.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Window {
+struct Suffix {
     letters: Vec<Code>,
     /// Whether it may hold more.
     is_partial: bool,
 }
 
 struct Prover<'a> {
-    stepper: &'a Stepper<'a>,
+    stepper: &'a RegionStepper<'a>,
     channels: Vec<ChannelId>,
-    windows: AHashMap<(ChannelId, Contents, usize), Rc<[Window]>>,
+    windows: AHashMap<(ChannelId, Contents, usize), Rc<[Suffix]>>,
     /// Whether each start that was tried has such runs.
     known: AHashMap<(Vec<u64>, Vec<ChannelId>), bool>,
 }
 
 /// Whether nobody starves in some regions that no step leaves.
-pub(super) fn excludes_starvation(stepper: &Stepper, regions: &[Region]) -> Result<bool, Stop> {
+pub(super) fn excludes_starvation(
+    stepper: &RegionStepper,
+    regions: &[Region],
+) -> Result<bool, Stop> {
     let channels = stepper.system.model().channels.indices();
     let mut prover = Prover {
         stepper,
@@ -66,14 +69,14 @@ impl Prover<'_> {
         channel: ChannelId,
         contents: Contents,
         width: usize,
-    ) -> Result<Rc<[Window]>, Stop> {
+    ) -> Result<Rc<[Suffix]>, Stop> {
         if let Some(known) = self.windows.get(&(channel, contents, width)) {
             return Ok(Rc::clone(known));
         }
         let stepper = self.stepper;
         let is_sorted = stepper.system.model().channels[channel].faults.reorder;
         let most = width + stepper.survey.thresholds[channel] as usize;
-        let read = |window: &Window, letter| {
+        let read = |window: &Suffix, letter| {
             let mut next = window.clone();
             let seen = window
                 .letters
@@ -83,7 +86,7 @@ impl Prover<'_> {
             next.letters.extend((seen.count() < most).then_some(letter));
             next
         };
-        let empty = Window {
+        let empty = Suffix {
             letters: Vec::new(),
             is_partial: false,
         };
@@ -202,15 +205,11 @@ impl Prover<'_> {
         let shows_front = |&channel: &ChannelId| {
             is_long(channel) && !system.model().channels[channel].faults.reorder
         };
-        let mut is_sure = true;
-        for expr in system.expressions(tried) {
-            is_sure &= !expr.reads_quiescent() || partial.iter().all(shows_front);
-            expr.walk(&mut |part| {
-                if let Expr::Length(channel) = *part {
-                    is_sure &= is_long(channel) || !partial.contains(&channel);
-                }
-            });
-        }
-        is_sure
+        system.reads(tried).all(|read| match read {
+            Read::Quiescent => partial.iter().all(shows_front),
+            Read::Length(channel) => is_long(channel) || !partial.contains(&channel),
+            Read::Contents(channel) => !partial.contains(&channel),
+            Read::Variable(..) | Read::Received | Read::Control(..) => true,
+        })
     }
 }

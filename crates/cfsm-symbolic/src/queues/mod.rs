@@ -14,11 +14,11 @@ mod steps;
 use std::collections::BTreeSet;
 
 use cfsm_graph::{Budget, Stop};
-use cfsm_model::{ChannelId, MachineId, Model, PropertyId, StateId};
-use cfsm_system::{Sign, Snapshot, System};
+use cfsm_model::{ChannelId, Check, MachineId, Model, PropertyId, StateId};
+use cfsm_system::{FindingKey, Letter, Query, Snapshot, System};
 use index_vec::IndexVec;
 
-use steps::{Stepper, Survey};
+use steps::{RegionStepper, Survey};
 
 /// The slots for the sample of a queue, beyond those that its lengths need.
 const SAMPLE_ROOM: u32 = 24;
@@ -56,8 +56,8 @@ impl From<Stop> for Obstacle {
 /// What a set of states may show.
 #[derive(Clone, Debug, Default)]
 pub struct Shown {
-    /// The signs of defects and of properties.
-    pub signs: BTreeSet<Sign>,
+    /// The keys of defects and of properties.
+    pub keys: BTreeSet<FindingKey>,
     /// The control states that machines are in.
     pub entered: BTreeSet<(MachineId, StateId)>,
     /// The premises of invariants that may be true, by their numbers.
@@ -86,41 +86,27 @@ pub struct Reached {
     pub queues: IndexVec<ChannelId, Option<String>>,
 }
 
-/// What a cover is wanted for.
-#[derive(Clone, Copy)]
-pub struct Aim<'a> {
-    /// The properties to watch.
-    pub properties: &'a [PropertyId],
-    /// Whether to look for frozen machines and unreadable messages.
-    pub seeks_frozen: bool,
-    /// Whether a cover that shows this much would be of no use.
-    pub is_hopeless: &'a dyn Fn(&Shown) -> bool,
-    /// How to write a letter, if the sets are wanted.
-    pub spelling: Option<&'a dyn Fn(&cfsm_system::Letter) -> String>,
-    /// Whether to try to rule out starvation.
-    pub seeks_starvation: bool,
-}
-
-/// Looks for a cover.
+/// Looks for a cover. It gives up on one that shows so much that it `is_hopeless`. With a `spelling`
+/// for letters, it gives the sets too.
 pub fn cover(
     model: &Model,
-    aim: Aim,
+    query: &Query,
     precision: Precision,
+    is_hopeless: &dyn Fn(&Shown) -> bool,
+    spelling: Option<&dyn Fn(&Letter) -> String>,
     budget: &Budget,
 ) -> Result<Cover, Obstacle> {
-    let survey = Survey::new(model, aim.properties)?;
+    let survey = Survey::new(model, &query.properties())?;
     let bursts = model.transitions.iter().map(|it| it.sends.len() as u32);
     let room = survey.longest_threshold() + bursts.max().unwrap_or(0) + SAMPLE_ROOM;
-    let system = System::roomy(model, room, aim.properties);
-    let mut stepper = Stepper::new(&system, survey, budget);
-    let regions = search::search(&mut stepper, aim, precision, budget)?;
-    let shown = confirm::confirm(&mut stepper, &regions, aim.seeks_frozen)?;
+    let system = System::roomy(model, room, &query.properties());
+    let mut stepper = RegionStepper::new(&system, survey, budget);
+    let regions = search::search(&mut stepper, query, precision, is_hopeless, budget)?;
+    let shown = confirm::confirm(&mut stepper, &regions, query.seeks_frozen())?;
     // What the sets show stands even if there is no time left for more.
-    let excludes_starvation =
-        aim.seeks_starvation && drain::excludes_starvation(&stepper, &regions) == Ok(true);
-    let sets = aim
-        .spelling
-        .map(|spelling| show::sets(&stepper, &regions, spelling));
+    let excludes_starvation = query.checks.contains(&Check::Starvation)
+        && drain::excludes_starvation(&stepper, &regions) == Ok(true);
+    let sets = spelling.map(|spelling| show::sets(&stepper, &regions, spelling));
     Ok(Cover {
         size: regions.len(),
         shown,

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 
 use ahash::AHashMap;
 use cfsm_graph::{Budget, Claim, Stop};
+use cfsm_system::Query;
 
 use super::library::{Library, Operation};
-use super::steps::{Region, Stepper};
-use super::{Aim, Obstacle, Precision, Shown};
+use super::steps::{Region, RegionStepper};
+use super::{Obstacle, Precision, Shown};
 
 /// Regions, none of which holds another.
 #[derive(Default)]
@@ -72,9 +73,10 @@ impl Antichain {
 
 /// Regions that hold every reachable state.
 pub(super) fn search(
-    stepper: &mut Stepper,
-    aim: Aim,
+    stepper: &mut RegionStepper,
+    query: &Query,
     precision: Precision,
+    is_hopeless: &dyn Fn(&Shown) -> bool,
     budget: &Budget,
 ) -> Result<Vec<Region>, Obstacle> {
     let (mut found, mut shown, mut claim) =
@@ -89,13 +91,13 @@ pub(super) fn search(
         examined += 1;
         budget.check(examined)?;
         claim.set(stepper.library.bytes() + found.regions.len() * region_bytes)?;
-        let known = shown.signs.len() + shown.entered.len();
-        stepper.examine(&region, aim.seeks_frozen, &mut shown)?;
-        for successor in stepper.successors(&region, precision.loses_all, &mut shown.signs)? {
+        let known = shown.keys.len() + shown.entered.len();
+        stepper.examine(&region, query.seeks_frozen(), &mut shown)?;
+        for successor in stepper.successors(&region, precision.loses_all, &mut shown.keys)? {
             budget.spend(4 + found.by_control.get(&successor.control).map_or(0, Vec::len))?;
             found.add(successor, precision.depth, &mut stepper.library)?;
         }
-        if shown.signs.len() + shown.entered.len() > known && (aim.is_hopeless)(&shown) {
+        if shown.keys.len() + shown.entered.len() > known && is_hopeless(&shown) {
             return Err(Obstacle::Coarse);
         }
     }

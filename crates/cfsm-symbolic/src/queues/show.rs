@@ -6,7 +6,7 @@ use cfsm_system::{Code, Letter};
 
 use super::Reached;
 use super::language::Language;
-use super::steps::{Region, Stepper};
+use super::steps::{Region, RegionStepper};
 
 /// Past this many products, a set is written by eliminating nodes instead.
 const MOST_PRODUCTS: usize = 256;
@@ -14,7 +14,7 @@ const MOST_PRODUCTS: usize = 256;
 const LONGEST: usize = 2000;
 
 pub(super) fn sets(
-    stepper: &Stepper,
+    stepper: &RegionStepper,
     regions: &[Region],
     spelling: &dyn Fn(&Letter) -> String,
 ) -> Vec<Reached> {

@@ -1,4 +1,4 @@
-//! The steps and the signs of a whole set of states, from the one interpreter.
+//! The steps and the keys of a whole set of states, from the one interpreter.
 //!
 //! A transition sees little of a queue: its head, or which letters it holds if it reorders, and its
 //! length up to the largest number that this is compared with. So a set splits into a few *cases*,
@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use ahash::AHashMap;
 use cfsm_graph::{Budget, Stop};
-use cfsm_model::{ChannelId, Expr, Matcher, Model, PropertyId, PropertyKind, Transition};
-use cfsm_system::{Attempt, Code, Fate, Move, Scratch, Sign, Step, System};
+use cfsm_model::{ChannelId, Expr, Matcher, Model, PropertyId, PropertyKind, Read, Transition};
+use cfsm_system::{Attempt, Code, Fate, FindingKey, Move, Scratch, Step, System};
 use index_vec::{IndexVec, index_vec};
 
 use super::language::Language;
@@ -42,7 +42,7 @@ enum Sight {
 /// Queues that a question cannot tell apart, and one of them or one that looks the same.
 type Cases = Rc<[(Vec<Code>, Contents)]>;
 
-pub(super) struct Stepper<'s> {
+pub(super) struct RegionStepper<'s> {
     pub(super) system: &'s System<'s>,
     pub(super) library: Library<'s>,
     pub(super) budget: &'s Budget<'s>,
@@ -126,7 +126,7 @@ impl Survey {
     }
 }
 
-impl<'s> Stepper<'s> {
+impl<'s> RegionStepper<'s> {
     pub(super) fn new(system: &'s System<'s>, survey: Survey, budget: &'s Budget<'s>) -> Self {
         Self {
             system,
@@ -237,19 +237,19 @@ impl<'s> Stepper<'s> {
         }
     }
 
-    /// The unlimited channels that some expressions read.
-    fn measured<'e>(
+    /// The unlimited channels among some reads.
+    fn measured(
         &self,
-        expressions: impl Iterator<Item = &'e Expr>,
+        reads: impl IntoIterator<Item = Read>,
         sight: Sight,
     ) -> Vec<(ChannelId, Sight)> {
         let mut sights = Vec::new();
-        for expr in expressions {
-            expr.walk(&mut |part| match *part {
-                Expr::Length(channel) | Expr::Matches(channel, _) => sights.push((channel, sight)),
-                Expr::Quiescent => sights.extend(self.fronts()),
-                _ => {}
-            });
+        for read in reads {
+            match read {
+                Read::Length(channel) | Read::Contents(channel) => sights.push((channel, sight)),
+                Read::Quiescent => sights.extend(self.fronts()),
+                Read::Variable(..) | Read::Received | Read::Control(..) => {}
+            }
         }
         self.tidy(sights)
     }
@@ -272,12 +272,12 @@ impl<'s> Stepper<'s> {
         sights
     }
 
-    /// Every set that one step leads to. The signs of range errors go to `signs`.
+    /// Every set that one step leads to. The keys of range errors go to `keys`.
     pub(super) fn successors(
         &mut self,
         region: &Region,
         loses_all: bool,
-        signs: &mut BTreeSet<Sign>,
+        keys: &mut BTreeSet<FindingKey>,
     ) -> Result<Vec<Region>, Stop> {
         let (system, model) = (self.system, self.system.model());
         let (mut successors, scratch) = (Vec::new(), &mut Scratch::default());
@@ -286,8 +286,8 @@ impl<'s> Stepper<'s> {
             .indices()
             .flat_map(|machine| system.moves(&region.control, machine))
         {
-            let mut sights = self.measured(system.expressions(tried), Sight::Length);
-            let is_patient = system.expressions(tried).any(Expr::reads_quiescent);
+            let mut sights = self.measured(system.reads(tried), Sight::Length);
+            let is_patient = system.reads(tried).any(|read| read == Read::Quiescent);
             sights.extend(tried.input.map(|channel| (channel, Sight::Front)));
             self.each_case(region, &self.tidy(sights), |this, sample, queues| {
                 let (mut steps, mut is_cut) = (Vec::new(), false);
@@ -296,7 +296,7 @@ impl<'s> Stepper<'s> {
                         steps.push((system.describe(sample, &firing), firing.target.to_vec()))
                     }
                     Attempt::Failed(_) => {
-                        _ = signs.insert(Sign::Range(model.transitions[tried.transition].span))
+                        _ = keys.insert(FindingKey::Range(model.transitions[tried.transition].span))
                     }
                     Attempt::Cut(_) => is_cut = true,
                     Attempt::Held => {}
@@ -394,16 +394,19 @@ impl<'s> Stepper<'s> {
         seeks_frozen: bool,
         shown: &mut Shown,
     ) -> Result<(), Stop> {
-        let (system, signs) = (self.system, &mut shown.signs);
+        let (system, keys) = (self.system, &mut shown.keys);
         let machines = system.model().machines.indices();
         shown
             .entered
             .extend(machines.map(|machine| (machine, system.control(&region.control, machine))));
         for &property in system.properties() {
-            let sights =
-                self.measured(claim(system.model(), property).into_iter(), Sight::Patterns);
+            let mut reads = Vec::new();
+            claim(system.model(), property)
+                .into_iter()
+                .for_each(|claim| claim.each_read(|read| reads.push(read)));
+            let sights = self.measured(reads, Sight::Patterns);
             self.each_case(region, &sights, |_, sample, _| {
-                signs.extend(system.property_sign(sample, property));
+                keys.extend(system.property_key(sample, property));
                 shown.premises.extend(
                     system
                         .true_premises(sample, property)
@@ -418,11 +421,11 @@ impl<'s> Stepper<'s> {
         self.each_case(region, &self.fronts(), |this, sample, _| {
             this.budget
                 .spend(CASE_COST * system.model().machines.len())?;
-            signs.extend(
+            keys.extend(
                 system
                     .standstills(sample)
                     .iter()
-                    .flat_map(|defect| system.signs(sample, defect)),
+                    .flat_map(|defect| system.keys(sample, defect)),
             );
             Ok(())
         })

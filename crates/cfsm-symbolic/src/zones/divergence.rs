@@ -11,14 +11,14 @@ use cfsm_model::{ClockBound, ClockId, Linear, MachineId, StateId};
 use cfsm_system::{Attempt, Clocks, Defect, System, Time, evaluate};
 use num_integer::Integer;
 
-use super::matrix::Matrix;
+use super::dbm::Dbm;
 use super::zone::{Zone, complement};
 
 /// The search gives up after this many entries of matrices.
 const MOST_ENTRIES: usize = 1 << 21;
 
 /// A state, a zone on arrival, and for each earlier delay the strict clocks not yet reset since.
-type Node = (Vec<u64>, Matrix, BTreeSet<Vec<ClockId>>);
+type Node = (Vec<u64>, Dbm, BTreeSet<Vec<ClockId>>);
 
 /// Why the search ended before it had seen everything.
 enum Ending {
@@ -85,7 +85,7 @@ impl Search<'_> {
             .ok_or(Ending::TooLarge)
     }
 
-    fn within(&self, zone: &Matrix, bounds: &[ClockBound]) -> Result<Option<Matrix>, Ending> {
+    fn within(&self, zone: &Dbm, bounds: &[ClockBound]) -> Result<Option<Dbm>, Ending> {
         let scaled = |&bound: &ClockBound| {
             let limit = self.whole(evaluate(&bound.limit, &self.clocks.parameters))?;
             Ok(ClockBound { limit, ..bound })
@@ -96,7 +96,7 @@ impl Search<'_> {
 
     fn run(&mut self, start: &[u64]) -> Result<(), Ending> {
         let (model, size) = (self.system.model(), self.elapsed.index() + 1);
-        let mut point = Matrix::origin(size);
+        let mut point = Dbm::origin(size);
         for clock in model.clocks.indices() {
             let limit = self.whole(self.clocks.value(clock))?;
             let at_most = ClockBound {
@@ -194,7 +194,7 @@ impl Search<'_> {
     }
 
     /// Notes how far the time gets in a zone that has been delayed, and what stops it there.
-    fn note_deadlines(&mut self, state: &[u64], delayed: &Matrix) -> Result<(), Ending> {
+    fn note_deadlines(&mut self, state: &[u64], delayed: &Dbm) -> Result<(), Ending> {
         let mut ends = Vec::new();
         for (id, machine) in self.system.model().machines.iter_enumerated() {
             let control = self.system.control(state, id);
@@ -214,7 +214,7 @@ impl Search<'_> {
         let due = ends
             .into_iter()
             .filter(|&(own, _)| own == end && end == self.longest);
-        self.deadlines.extend(due.map(|(_, place)| place));
+        self.deadlines.extend(due.map(|(_, location)| location));
         Ok(())
     }
 }

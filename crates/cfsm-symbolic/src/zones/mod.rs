@@ -1,13 +1,13 @@
 //! Searches a model with clocks in dense time, with fixed or free parameters.
 //!
 //! One search serves both: only the kind of zone differs. It runs in rounds, and a later round,
-//! with finer zones, is needed only if a suspected sign was neither confirmed nor ruled out.
+//! with finer zones, is needed only if a suspected key was neither confirmed nor ruled out.
 
+mod dbm;
 mod divergence;
-mod evidence;
-mod matrix;
-mod places;
+mod locations;
 mod polyhedron;
+mod refinement;
 mod schedule;
 mod search;
 mod simplex;
@@ -18,77 +18,61 @@ mod zone;
 
 use std::collections::BTreeMap;
 
-use cfsm_explore::Findings;
 use cfsm_graph::{Budget, Stop};
-use cfsm_model::{ClockBound, Model, PropertyId};
-use cfsm_system::{Sign, Step, System, Time};
+use cfsm_model::{Check, ClockBound, Model};
+use cfsm_system::{FindingKey, Observations, Query, Step, System, Time};
 
-use evidence::Evidence;
-use matrix::Matrix;
-use places::Places;
+use dbm::Dbm;
+use locations::Locations;
 use polyhedron::Polyhedron;
+use refinement::Refinement;
 use search::Search;
 use tables::Tables;
 use zone::Zone;
 
 pub use divergence::timelock_at;
-pub use values::Values;
+pub use values::ParameterSet;
 
-/// After this round, a group that has a witness is not refined just to find all its values.
+/// After this round, a check that has a witness is not refined just to find all its values.
 const LAST_ROUND_FOR_VALUES: u32 = 3;
 
-/// What a timed search is for.
-#[derive(Clone, Copy)]
-pub struct Quest<'a> {
-    /// The bound on unlimited channels.
-    pub bound: u32,
-    /// The properties to watch.
-    pub properties: &'a [PropertyId],
-    /// Whether to look for frozen machines.
-    pub seeks_frozen: bool,
-    /// Sorts the signs of interest into numbered groups, each of which gets one answer.
-    pub group: &'a dyn Fn(Sign) -> Option<usize>,
-    /// The search ends at a witness of a sign that this accepts.
-    pub stops_at: Option<&'a (dyn Fn(Sign) -> bool + Sync)>,
-}
-
-/// A run to a sign.
+/// A run to a key.
 #[derive(Clone, Debug)]
-pub struct Witness {
+pub struct TimedRun {
     /// What shows at its end.
-    pub sign: Sign,
+    pub key: FindingKey,
     /// The value of each free parameter.
     pub parameters: Vec<Time>,
     /// Each step, with its moment.
     pub steps: Vec<Step>,
-    /// The time at which the sign shows.
+    /// The time at which the key shows.
     pub end: Time,
 }
 
-/// What was found of one group of signs.
+/// What was found of one check.
 #[derive(Clone, Debug, Default)]
-pub struct Answer {
-    /// Runs to different signs, shortest first.
-    pub witnesses: Vec<Witness>,
-    /// The values of the free parameters for which one of the signs shows.
-    pub values: Values,
+pub struct TimedAnswer {
+    /// Runs to different keys, shortest first.
+    pub witnesses: Vec<TimedRun>,
+    /// The values of the free parameters for which one of the keys shows.
+    pub values: ParameterSet,
     /// Whether none shows for any other values.
     pub is_exact: bool,
 }
 
 /// What a timed search found. The figures are those of its last round.
 #[derive(Debug)]
-pub struct Timed {
+pub struct ZoneResult {
     /// Why it ended early, if it did.
     pub stopped: Option<Stop>,
     /// The number of zones at each depth.
     pub levels: Vec<u64>,
     /// The steps from them.
     pub transitions: u64,
-    /// The transitions that fired, the peaks, and the signs of cuts and range errors.
-    pub findings: Findings,
-    /// By group. A group that is missing was never even suspected.
-    pub answers: BTreeMap<usize, Answer>,
+    /// The transitions that fired, the peaks, and the keys of cuts and range errors.
+    pub observations: Observations,
+    /// By check. One that is missing was never even suspected.
+    pub answers: BTreeMap<Check, TimedAnswer>,
 }
 
 /// Why there is nothing to search.
@@ -103,10 +87,14 @@ pub enum Unsearchable {
 }
 
 /// Searches a model that has clocks.
-pub fn explore_timed(model: &Model, quest: Quest, budget: &Budget) -> Result<Timed, Unsearchable> {
+pub fn explore_timed(
+    model: &Model,
+    query: &Query,
+    budget: &Budget,
+) -> Result<ZoneResult, Unsearchable> {
     match model.free.is_empty() {
-        true => rounds::<Matrix>(model, quest, budget),
-        false => rounds::<Polyhedron>(model, quest, budget),
+        true => rounds::<Dbm>(model, query, budget),
+        false => rounds::<Polyhedron>(model, query, budget),
     }
 }
 
@@ -137,48 +125,53 @@ fn origin<Z: Zone>(system: &System, tables: &Tables) -> Result<Z, Unsearchable> 
     Ok(zone)
 }
 
-fn rounds<Z: Zone>(model: &Model, quest: Quest, budget: &Budget) -> Result<Timed, Unsearchable> {
-    let (mut system, tables) = (
-        System::new(model, quest.bound, quest.properties),
-        Tables::new(model),
-    );
-    let (mut evidence, mut round) = (
-        Evidence {
-            quest,
-            dossiers: BTreeMap::new(),
+fn rounds<Z: Zone>(
+    model: &Model,
+    query: &Query,
+    budget: &Budget,
+) -> Result<ZoneResult, Unsearchable> {
+    let (mut system, tables) = (query.system(model), Tables::new(model));
+    let (mut refinement, mut round) = (
+        Refinement {
+            query,
+            candidates_of: BTreeMap::new(),
         },
         0,
     );
     loop {
         let mut search = Search::<Z>::new(
-            Places::new(&system, &tables),
+            Locations::new(&system, &tables),
             origin(&system, &tables)?,
-            quest,
+            query,
             round,
             budget,
         );
-        let stopped = search.run(&mut evidence).err();
-        let answers: BTreeMap<_, _> = (evidence.dossiers.iter_mut())
-            .map(|(&group, dossier)| {
-                let is_cleared = std::mem::take(&mut dossier.suspected)
+        let stopped = search.run(&mut refinement).err();
+        let answers: BTreeMap<_, _> = (refinement.candidates_of.iter_mut())
+            .map(|(&group, candidates)| {
+                let is_cleared = std::mem::take(&mut candidates.suspected)
                     .iter()
-                    .all(|it| dossier.certain.covers(it, budget) == Ok(true));
+                    .all(|it| candidates.certain.covers(it, budget) == Ok(true));
                 (
                     group,
-                    Answer {
-                        witnesses: dossier.witnesses.clone(),
-                        values: dossier.certain.clone(),
+                    TimedAnswer {
+                        witnesses: candidates.witnesses.clone(),
+                        values: candidates.certain.clone(),
                         is_exact: is_cleared && stopped.is_none(),
                     },
                 )
             })
             .collect();
-        if let Some(channel) = search.places.cramped.filter(|_| stopped.is_none()) {
+        if let Some(channel) = search
+            .locations
+            .narrow_channel
+            .filter(|_| stopped.is_none())
+        {
             drop(search);
-            system.widen_keeping(channel, &mut []);
+            system.widen(|other| if other == channel { u32::MAX } else { 0 });
             continue;
         }
-        let is_enough = |answer: &Answer| {
+        let is_enough = |answer: &TimedAnswer| {
             answer.is_exact || !answer.witnesses.is_empty() && round >= LAST_ROUND_FOR_VALUES
         };
         if stopped.is_some() || answers.values().all(is_enough) {
@@ -188,11 +181,11 @@ fn rounds<Z: Zone>(model: &Model, quest: Quest, budget: &Budget) -> Result<Timed
                 .chunk_by(|a, b| a.depth == b.depth)
                 .map(|level| level.len() as u64)
                 .collect();
-            return Ok(Timed {
+            return Ok(ZoneResult {
                 stopped,
                 levels,
                 transitions: search.transitions,
-                findings: search.findings,
+                observations: search.observations,
                 answers,
             });
         }

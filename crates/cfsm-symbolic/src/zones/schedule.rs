@@ -10,11 +10,11 @@ use cfsm_model::{ClockBound, ClockId};
 use cfsm_system::{Time, evaluate};
 use index_vec::{IndexVec, index_vec};
 
-use super::places::Stay;
+use super::locations::Delay;
 
-/// The time in one place.
+/// The time in one location.
 pub(super) struct Leg<'a> {
-    pub(super) stay: &'a Stay,
+    pub(super) stay: &'a Delay,
     /// What the clocks meet at its end.
     pub(super) departure: Vec<ClockBound>,
     pub(super) resets: &'a [ClockId],

@@ -1,31 +1,30 @@
-//! Breadth-first search over pairs of a place and a zone. One that another includes is dropped.
+//! Breadth-first search over pairs of a location and a zone. One that another includes is dropped.
 //!
-//! Zones are enlarged as they are stored, so what they show is only suspected until `evidence` has
+//! Zones are enlarged as they are stored, so what they show is only suspected until `refinement` has
 //! followed the same path exactly. What they do not show never happens.
 
-use cfsm_explore::{Coverage, Findings, Rank};
 use cfsm_graph::{Budget, Claim, Stop};
-use cfsm_model::{ClockBound, Monitor, PropertyId, TransitionId};
-use cfsm_system::Sign;
+use cfsm_model::{Check, ClockBound, Monitor, PropertyId, TransitionId};
+use cfsm_system::{Coverage, FindingKey, Observations, Query, Rank};
 use index_vec::IndexVec;
 
-use super::evidence::Evidence;
-use super::places::{PlaceId, Places, Stay};
+use super::locations::{Delay, LocationId, Locations};
+use super::refinement::Refinement;
+use super::timelock;
 use super::zone::{Zone, complement};
-use super::{Quest, timelock};
 
 index_vec::define_index_type! {
-    /// A place with a zone. The initial ones come first.
+    /// A location with a zone. The initial ones come first.
     pub(super) struct NodeId = u32;
 }
 
 pub(super) struct Node<Z> {
-    pub(super) place: PlaceId,
+    pub(super) location: LocationId,
     pub(super) zone: Z,
-    pub(super) stay: Stay,
+    pub(super) stay: Delay,
     pub(super) parent: Option<(NodeId, TransitionId)>,
     pub(super) depth: u64,
-    /// Whether a node that is no deeper has taken its place.
+    /// Whether a node that is no deeper has taken its location.
     is_superseded: bool,
     /// The `order` properties that the step to it broke.
     breaks: Vec<PropertyId>,
@@ -40,15 +39,15 @@ impl<Z: Zone> Node<Z> {
 }
 
 pub(super) struct Search<'s, Z> {
-    pub(super) places: Places<'s>,
+    pub(super) locations: Locations<'s>,
     pub(super) nodes: IndexVec<NodeId, Node<Z>>,
-    /// For each place, the nodes that no other includes.
-    pub(super) largest: IndexVec<PlaceId, Vec<NodeId>>,
+    /// For each location, the nodes that no other includes.
+    pub(super) largest: IndexVec<LocationId, Vec<NodeId>>,
     pub(super) origin: Z,
-    pub(super) findings: Findings,
+    pub(super) observations: Observations,
     pub(super) transitions: u64,
     pub(super) budget: &'s Budget<'s>,
-    quest: Quest<'s>,
+    query: &'s Query,
     /// From 0. Zones are enlarged less in each later round.
     round: u32,
     claim: Claim<'s>,
@@ -57,79 +56,83 @@ pub(super) struct Search<'s, Z> {
 
 impl<'s, Z: Zone> Search<'s, Z> {
     pub(super) fn new(
-        places: Places<'s>,
+        locations: Locations<'s>,
         origin: Z,
-        quest: Quest<'s>,
+        query: &'s Query,
         round: u32,
         budget: &'s Budget<'s>,
     ) -> Self {
-        let findings = Findings::new(places.system.model());
+        let observations = Observations::new(locations.system.model());
         Self {
-            places,
+            locations,
             nodes: IndexVec::new(),
             largest: IndexVec::new(),
             origin,
-            findings,
+            observations,
             transitions: 0,
             budget,
-            quest,
+            query,
             round,
             claim: Claim::new(budget),
             zone_bytes: 0,
         }
     }
 
-    pub(super) fn run(&mut self, evidence: &mut Evidence) -> Result<(), Stop> {
-        let initial = self.places.number(&self.places.system.initial());
+    pub(super) fn run(&mut self, refinement: &mut Refinement) -> Result<(), Stop> {
+        let initial = self.locations.number(&self.locations.system.initial());
         self.arrive(initial, &self.origin.clone(), None)?;
         let mut next = NodeId::new(0);
-        while next < self.nodes.len() && self.places.cramped.is_none() {
+        while next < self.nodes.len() && self.locations.narrow_channel.is_none() {
             self.budget.check(self.nodes.len() as u64)?;
             self.claim.set(
-                self.places.bytes + self.zone_bytes + 2 * self.nodes.len() * size_of::<Node<Z>>(),
+                self.locations.bytes
+                    + self.zone_bytes
+                    + 2 * self.nodes.len() * size_of::<Node<Z>>(),
             )?;
-            if self.nodes.len() as u64 > self.budget.max_states().min(u64::from(u32::MAX) / 2) {
+            if self.nodes.len() as u64 > self.query.max_states.min(u64::from(u32::MAX) / 2) {
                 return Err(Stop::States);
             } else if !self.nodes[next].is_superseded {
-                self.examine(next, evidence)?;
-                self.expand(next, evidence)?;
+                self.examine(next, refinement)?;
+                self.expand(next, refinement)?;
             }
-            if evidence.has_witness(self.quest.stops_at) {
+            if refinement.must_stop() {
                 return Err(Stop::FailFast);
             }
             next += 1;
         }
-        match (self.quest.group)(Sign::Timelock).is_some() && self.places.cramped.is_none() {
-            true => timelock::find(self, evidence),
+        match self.query.checks.contains(&Check::Timelock)
+            && self.locations.narrow_channel.is_none()
+        {
+            true => timelock::find(self, refinement),
             false => Ok(()),
         }
     }
 
-    fn expand(&mut self, id: NodeId, evidence: &mut Evidence) -> Result<(), Stop> {
-        let system = self.places.system;
-        for exit in self.places.all[self.nodes[id].place].exits.clone() {
+    fn expand(&mut self, id: NodeId, refinement: &mut Refinement) -> Result<(), Stop> {
+        let system = self.locations.system;
+        for exit in self.locations.all[self.nodes[id].location].exits.clone() {
             self.budget.spend(4 * Z::COST)?;
-            let (zone, requirements) = (&self.nodes[id].zone, self.places.requirements(exit));
+            let (zone, requirements) = (&self.nodes[id].zone, self.locations.requirements(exit));
             match exit.target {
-                Ok(target) if let Some(zone) = self.places.step(zone, exit.transition)? => {
+                Ok(target) if let Some(zone) = self.locations.step(zone, exit.transition)? => {
                     self.transitions += 1;
-                    self.findings.cover(exit.transition, Coverage::Fired);
+                    self.observations.cover(exit.transition, Coverage::Fired);
                     for send in &system.model().transitions[exit.transition].sends {
-                        let peak = &mut self.findings.peaks[send.channel];
+                        let peak = &mut self.observations.peaks[send.channel];
                         *peak = system
-                            .length(&self.places.all[target].state, send.channel)
+                            .length(&self.locations.all[target].state, send.channel)
                             .max(*peak);
                     }
                     self.arrive(target, &zone, Some((id, exit.transition)))?;
                 }
-                Err(sign) if zone.clone().within(requirements)?.is_some() => {
-                    self.findings.cover(exit.transition, Coverage::Able);
-                    self.findings.note(sign, Rank(id.raw().into()));
-                    match sign {
-                        Sign::Overflow(channel) if system.is_cramped(channel) => {
-                            self.places.cramped = Some(channel)
+                Err(key) if zone.clone().within(requirements)?.is_some() => {
+                    self.observations.cover(exit.transition, Coverage::Able);
+                    self.observations.note(key, Rank(id.raw().into()));
+                    match key {
+                        FindingKey::Overflow(channel) if system.needs_wider_slots(channel) => {
+                            self.locations.narrow_channel = Some(channel)
                         }
-                        _ => evidence.suspect(self, id, sign, requirements)?,
+                        _ => refinement.suspect(self, id, key, requirements)?,
                     }
                 }
                 _ => {}
@@ -140,43 +143,44 @@ impl<'s, Z: Zone> Search<'s, Z> {
 
     fn arrive(
         &mut self,
-        place: PlaceId,
+        location: LocationId,
         zone: &Z,
         parent: Option<(NodeId, TransitionId)>,
     ) -> Result<(), Stop> {
-        self.places.open(place);
-        self.largest.resize(self.places.all.len(), Vec::new());
+        self.locations.open(location);
+        self.largest.resize(self.locations.all.len(), Vec::new());
         let (system, depth) = (
-            self.places.system,
+            self.locations.system,
             parent.map_or(0, |(parent, _)| self.nodes[parent].depth + 1),
         );
-        let is_broken = |place: PlaceId, order| {
-            system.monitor(&self.places.all[place].state, order) == Monitor::BROKEN
+        let is_broken = |location: LocationId, order| {
+            system.monitor(&self.locations.all[location].state, order) == Monitor::BROKEN
         };
         let is_fresh = |&order: &PropertyId| {
-            is_broken(place, order)
-                && parent.is_none_or(|(node, _)| !is_broken(self.nodes[node].place, order))
+            is_broken(location, order)
+                && parent.is_none_or(|(node, _)| !is_broken(self.nodes[node].location, order))
         };
         let breaks = Vec::from_iter(system.properties().iter().copied().filter(is_fresh));
-        'stays: for stay in self.places.stays(zone, place, self.budget)? {
+        'stays: for stay in self.locations.stays(zone, location, self.budget)? {
             self.budget
-                .spend((16 + 2 * self.largest[place].len()) * Z::COST)?;
-            let Some(mut zone) = self.places.stay(zone, place, &stay)? else {
+                .spend((16 + 2 * self.largest[location].len()) * Z::COST)?;
+            let Some(mut zone) = self.locations.stay(zone, location, &stay)? else {
                 continue;
             };
-            for &old in self.largest[place].iter().rev() {
+            for &old in self.largest[location].iter().rev() {
                 if self.nodes[old].covers(&zone, &breaks)? {
                     continue 'stays;
                 }
             }
-            let ceilings =
-                self.places
-                    .tables
-                    .ceilings(system, &self.places.all[place].state, self.round > 0);
+            let ceilings = self.locations.tables.ceilings(
+                system,
+                &self.locations.all[location].state,
+                self.round > 0,
+            );
             zone.coarsen(&ceilings, || {
                 let path = std::iter::successors(parent, |&(node, _)| self.nodes[node].parent)
                     .map(|(node, _)| &self.nodes[node]);
-                let mut visits = path.filter(|node| node.place == place && node.stay == stay);
+                let mut visits = path.filter(|node| node.location == location && node.stay == stay);
                 visits
                     .next()
                     .filter(|_| visits.nth(1 << self.round.min(20) >> 1).is_some())
@@ -188,8 +192,8 @@ impl<'s, Z: Zone> Search<'s, Z> {
                 .map(|(clock, _)| ClockBound::ordered(None, Some(clock)));
             let floors: Vec<_> = floors.collect();
             let Some(mut zone) = zone.within(
-                self.places
-                    .deadlines(place)
+                self.locations
+                    .deadlines(location)
                     .chain(&floors)
                     .chain(&system.model().assumption),
             )?
@@ -199,7 +203,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
             zone.tidy()?;
             self.zone_bytes += zone.bytes() + size_of_val(&*stay.arrival);
             let new = Node {
-                place,
+                location,
                 zone,
                 stay,
                 parent,
@@ -208,37 +212,34 @@ impl<'s, Z: Zone> Search<'s, Z> {
                 breaks: breaks.clone(),
             };
             let mut kept = Vec::new();
-            for &old in &self.largest[place] {
+            for &old in &self.largest[location] {
                 match new.covers(&self.nodes[old].zone, &self.nodes[old].breaks)? {
                     true => self.nodes[old].is_superseded = self.nodes[old].depth == depth,
                     false => kept.push(old),
                 }
             }
             kept.push(self.nodes.push(new));
-            self.largest[place] = kept;
+            self.largest[location] = kept;
         }
         Ok(())
     }
 
-    fn examine(&mut self, id: NodeId, evidence: &mut Evidence) -> Result<(), Stop> {
-        let (system, node) = (self.places.system, &self.nodes[id]);
-        let state = &self.places.all[node.place].state;
+    fn examine(&mut self, id: NodeId, refinement: &mut Refinement) -> Result<(), Stop> {
+        let (system, node) = (self.locations.system, &self.nodes[id]);
+        let state = &self.locations.all[node.location].state;
         for &property in system.properties() {
             let premises = system.true_premises(state, property);
-            self.findings
+            self.observations
                 .premises
                 .extend(premises.map(|number| (property, number)));
             let was_broken = system.monitor(state, property) == Monitor::BROKEN
                 && !node.breaks.contains(&property);
-            if let Some(sign) = system
-                .property_sign(state, property)
-                .filter(|_| !was_broken)
-            {
-                self.findings.note(sign, Rank(id.raw().into()));
-                evidence.suspect(self, id, sign, &[])?;
+            if let Some(key) = system.property_key(state, property).filter(|_| !was_broken) {
+                self.observations.note(key, Rank(id.raw().into()));
+                refinement.suspect(self, id, key, &[])?;
             }
         }
-        if !self.quest.seeks_frozen {
+        if !self.query.seeks_frozen() {
             return Ok(());
         }
         // The zone is split by which transitions it is too late for.
@@ -249,7 +250,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
             .iter_enumerated()
             .flat_map(|(at, machine)| &machine.states[system.control(state, at)].outgoing)
         {
-            let prospect = &self.places.tables.prospects[transition];
+            let prospect = &self.locations.tables.prospects[transition];
             for (zone, bounds, late) in if prospect.is_empty() {
                 Vec::new()
             } else {
@@ -279,9 +280,9 @@ impl<'s, Z: Zone> Search<'s, Z> {
                 system.standstills_without(state, &|transition| late.contains(&transition))
             {
                 system
-                    .signs(state, &defect)
+                    .keys(state, &defect)
                     .into_iter()
-                    .try_for_each(|sign| evidence.suspect(self, id, sign, &bounds))?;
+                    .try_for_each(|key| refinement.suspect(self, id, key, &bounds))?;
             }
         }
         Ok(())

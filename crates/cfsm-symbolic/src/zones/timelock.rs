@@ -9,67 +9,72 @@ use std::collections::{BTreeSet, VecDeque};
 
 use cfsm_graph::{Claim, Stop};
 use cfsm_model::{ClockBound, ClockId};
-use cfsm_system::Sign;
+use cfsm_system::FindingKey;
 use index_vec::{IndexVec, index_vec};
 
-use super::evidence::Evidence;
-use super::places::{Exit, PlaceId};
+use super::locations::{Exit, LocationId};
+use super::refinement::Refinement;
 use super::search::Search;
 use super::zone::{Zone, remainder};
 
-/// A set of states, as zones for each place.
-type States<Z> = IndexVec<PlaceId, Vec<Z>>;
+/// A set of states, as zones for each location.
+type States<Z> = IndexVec<LocationId, Vec<Z>>;
 
-pub(super) fn find<Z: Zone>(search: &Search<Z>, evidence: &mut Evidence) -> Result<(), Stop> {
-    let places = || search.largest.indices();
-    let mut locked: States<Z> = places()
-        .map(|place| search.halted(place))
+pub(super) fn find<Z: Zone>(search: &Search<Z>, refinement: &mut Refinement) -> Result<(), Stop> {
+    let locations = || search.largest.indices();
+    let mut locked: States<Z> = locations()
+        .map(|location| search.halted(location))
         .collect::<Result<_, _>>()?;
-    search.suspect_all(&search.trap(locked.clone(), None, false)?, evidence)?;
+    search.suspect_all(&search.trap(locked.clone(), None, false)?, refinement)?;
 
-    let strict_clocks = |place| {
-        let deadlines = search.places.deadlines(place);
+    let strict_clocks = |location| {
+        let deadlines = search.locations.deadlines(location);
         deadlines.filter_map(|deadline| deadline.plus.filter(|_| deadline.is_strict))
     };
-    let clocks: BTreeSet<ClockId> = places().flat_map(strict_clocks).collect();
+    let clocks: BTreeSet<ClockId> = locations().flat_map(strict_clocks).collect();
     for &clock in &clocks {
-        let all = places().map(|place| search.reached(place)).collect();
-        for (place, never_reset) in search.trap(all, Some(clock), true)?.into_iter_enumerated() {
-            if strict_clocks(place).any(|other| other == clock) {
-                locked[place].extend(never_reset);
+        let all = locations()
+            .map(|location| search.reached(location))
+            .collect();
+        for (location, never_reset) in search.trap(all, Some(clock), true)?.into_iter_enumerated() {
+            if strict_clocks(location).any(|other| other == clock) {
+                locked[location].extend(never_reset);
             }
         }
     }
     match clocks.is_empty() {
         true => Ok(()),
-        false => search.suspect_all(&search.trap(locked, None, true)?, evidence),
+        false => search.suspect_all(&search.trap(locked, None, true)?, refinement),
     }
 }
 
 impl<Z: Zone> Search<'_, Z> {
-    fn reached(&self, place: PlaceId) -> Vec<Z> {
-        let nodes = self.largest[place].iter();
+    fn reached(&self, location: LocationId) -> Vec<Z> {
+        let nodes = self.largest[location].iter();
         nodes.map(|&node| self.nodes[node].zone.clone()).collect()
     }
 
-    fn urgencies(&self, place: PlaceId) -> Vec<Vec<ClockBound>> {
-        self.places
-            .urgencies(place)
+    fn urgencies(&self, location: LocationId) -> Vec<Vec<ClockBound>> {
+        self.locations
+            .urgencies(location)
             .into_iter()
             .map(<[_]>::to_vec)
             .collect()
     }
 
-    /// The reached states of a place in which time cannot pass at once.
-    fn halted(&self, place: PlaceId) -> Result<Vec<Z>, Stop> {
-        let deadlines = self.places.deadlines(place).filter(|it| !it.is_strict);
+    /// The reached states of a location in which time cannot pass at once.
+    fn halted(&self, location: LocationId) -> Result<Vec<Z>, Stop> {
+        let deadlines = self
+            .locations
+            .deadlines(location)
+            .filter(|it| !it.is_strict);
         let mut halts: Vec<_> = deadlines.map(|it| vec![it.strict().negated()]).collect();
-        halts.extend(self.urgencies(place));
+        halts.extend(self.urgencies(location));
         if halts.contains(&Vec::new()) {
             halts = vec![Vec::new()];
         }
         let mut zones = Vec::new();
-        for zone in self.reached(place) {
+        for zone in self.reached(location) {
             self.budget.spend(halts.len() * Z::COST)?;
             for halt in &halts {
                 zones.extend(zone.clone().within(halt)?);
@@ -86,58 +91,59 @@ impl<Z: Zone> Search<'_, Z> {
         kept: Option<ClockId>,
         may_pass: bool,
     ) -> Result<States<Z>, Stop> {
-        let (places, budget) = (&self.places, self.budget);
+        let (locations, budget) = (&self.locations, self.budget);
         let (mut claim, mut bytes) = (Claim::new(budget), 0);
-        let mut entries: IndexVec<PlaceId, Vec<(PlaceId, Exit)>> =
+        let mut entries: IndexVec<LocationId, Vec<(LocationId, Exit)>> =
             index_vec![Vec::new(); locked.len()];
-        for (place, zones) in locked.iter_mut_enumerated() {
-            budget.tick(place.index())?;
-            for &exit in &places.all[place].exits {
-                let resets = &places.system.model().transitions[exit.transition]
+        for (location, zones) in locked.iter_mut_enumerated() {
+            budget.tick(location.index())?;
+            for &exit in &locations.all[location].exits {
+                let resets = &locations.system.model().transitions[exit.transition]
                     .timing
                     .resets;
                 match exit.target {
                     _ if zones.is_empty() => break,
                     Ok(target) if kept.is_none_or(|clock| !resets.contains(&clock)) => {
-                        entries[target].push((place, exit))
+                        entries[target].push((location, exit))
                     }
                     // Beyond a cut or a range error, anything may follow.
                     _ => {
                         *zones = remainder(
                             std::mem::take(zones),
-                            [&places.requirements(exit).to_vec()],
+                            [&locations.requirements(exit).to_vec()],
                             budget,
                         )?
                     }
                 }
             }
-            bytes +=
-                zones.iter().map(Z::bytes).sum::<usize>() + size_of_val(&*places.all[place].exits);
+            bytes += zones.iter().map(Z::bytes).sum::<usize>()
+                + size_of_val(&*locations.all[location].exits);
             claim.set(bytes)?;
         }
-        // Places that are wholly free come first, since they settle others most cheaply.
+        // Locations that are wholly free come first, since they settle others most cheaply.
         let (mut waiting, rest): (VecDeque<_>, VecDeque<_>) = locked
             .indices()
-            .partition(|&place| locked[place].is_empty());
+            .partition(|&location| locked[location].is_empty());
         waiting.extend(rest);
         while let Some(target) = waiting.pop_front() {
             if may_pass && !locked[target].is_empty() {
                 locked[target] =
                     self.without_delays_out(target, std::mem::take(&mut locked[target]))?;
             }
-            for &(place, exit) in &entries[target] {
-                if locked[place].is_empty() {
+            for &(location, exit) in &entries[target] {
+                if locked[location].is_empty() {
                     continue;
                 }
-                let freed = self.steps_out(&locked[place], exit, &locked[target])?;
+                let freed = self.steps_out(&locked[location], exit, &locked[target])?;
                 if freed.is_empty() {
                     continue;
                 }
-                locked[place] = remainder(std::mem::take(&mut locked[place]), &freed, budget)?;
-                if locked[place].is_empty() {
-                    waiting.push_front(place);
+                locked[location] =
+                    remainder(std::mem::take(&mut locked[location]), &freed, budget)?;
+                if locked[location].is_empty() {
+                    waiting.push_front(location);
                 } else {
-                    waiting.push_back(place);
+                    waiting.push_back(location);
                 }
             }
         }
@@ -151,12 +157,12 @@ impl<Z: Zone> Search<'_, Z> {
         exit: Exit,
         targets: &[Z],
     ) -> Result<Vec<Vec<ClockBound>>, Stop> {
-        let (places, requirements) = (&self.places, self.places.requirements(exit));
+        let (locations, requirements) = (&self.locations, self.locations.requirements(exit));
         self.budget
             .spend((sources.len() + 4 * targets.len()) * Z::COST)?;
         let origins = targets
             .iter()
-            .filter_map(|zone| places.origins(zone.clone(), exit.transition).transpose());
+            .filter_map(|zone| locations.origins(zone.clone(), exit.transition).transpose());
         let in_vain: Vec<_> = origins
             .map(|zone| Ok(zone?.bounds()))
             .collect::<Result<_, Stop>>()?;
@@ -170,15 +176,15 @@ impl<Z: Zone> Search<'_, Z> {
         })
     }
 
-    /// The part of some zones of a place that no delay leaves.
-    fn without_delays_out(&self, place: PlaceId, zones: Vec<Z>) -> Result<Vec<Z>, Stop> {
+    /// The part of some zones of a location that no delay leaves.
+    fn without_delays_out(&self, location: LocationId, zones: Vec<Z>) -> Result<Vec<Z>, Stop> {
         let inside: Vec<_> = zones.iter().map(Z::bounds).collect();
-        let mut leaving = remainder(self.reached(place), &inside, self.budget)?;
+        let mut leaving = remainder(self.reached(location), &inside, self.budget)?;
         for zone in &mut leaving {
             zone.rewind()?;
             zone.tidy()?;
         }
-        let leaving = remainder(leaving, &self.urgencies(place), self.budget)?;
+        let leaving = remainder(leaving, &self.urgencies(location), self.budget)?;
         remainder(
             zones,
             &Vec::from_iter(leaving.iter().map(Z::bounds)),
@@ -186,10 +192,10 @@ impl<Z: Zone> Search<'_, Z> {
         )
     }
 
-    fn suspect_all(&self, locked: &States<Z>, evidence: &mut Evidence) -> Result<(), Stop> {
+    fn suspect_all(&self, locked: &States<Z>, refinement: &mut Refinement) -> Result<(), Stop> {
         for (id, node) in self.nodes.iter_enumerated() {
-            for zone in &locked[node.place] {
-                evidence.suspect(self, id, Sign::Timelock, &zone.bounds())?;
+            for zone in &locked[node.location] {
+                refinement.suspect(self, id, FindingKey::Timelock, &zone.bounds())?;
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use super::zone::{Zone, remainder};
 
 /// The values that meet all the bounds of any one part.
 #[derive(Clone, Debug, Default)]
-pub struct Values {
+pub struct ParameterSet {
     parts: Vec<Vec<ClockBound>>,
 }
 
@@ -34,7 +34,7 @@ fn uncovered<'a>(
     )
 }
 
-impl Values {
+impl ParameterSet {
     pub(super) fn covers(&self, part: &[ClockBound], budget: &Budget) -> Result<bool, Stop> {
         is_covered(part, &self.parts, budget)
     }

@@ -1,14 +1,16 @@
 //! Defects by name: enough to tell whether a later run ends in the same one.
 
-use cfsm_model::{MachineId, Model, PropertyId, PropertyKind, RangeError, TransitionId};
+use std::mem::discriminant;
+
+use cfsm_model::{MachineId, Model, Property, RangeError, TransitionId};
 use cfsm_system::{Defect, Refusal, Snapshot, Starved};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::NamedMessage;
-use crate::Counterexample;
 
 /// What is wrong at the end of a trace. Its lists are sorted by name.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[allow(missing_docs, reason = "the fields are those of `Defect`, by name")]
 pub enum NamedDefect {
@@ -61,7 +63,7 @@ pub enum NamedDefect {
 }
 
 /// A machine in a deadlock.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct NamedStuck {
     /// The machine.
     pub machine: String,
@@ -72,7 +74,7 @@ pub struct NamedStuck {
 }
 
 /// Why a value could not be computed or stored.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[allow(missing_docs, reason = "the cases are those of `RangeError`, by name")]
 pub enum NamedRangeError {
@@ -106,85 +108,121 @@ impl NamedDefect {
         }
     }
 
-    /// Names everything in a counterexample's defect.
-    pub fn new(model: &Model, found: &Counterexample) -> Self {
-        Self::at(model, &found.run.end, &found.defect)
-    }
-
-    /// Names everything in a defect of the state `end`.
-    pub(super) fn at(model: &Model, end: &Snapshot, defect: &Defect) -> Self {
-        let name = |machine: MachineId| model.machines[machine].name.clone();
-        let mover = |id: TransitionId| name(model.transitions[id].machine);
-        let event = |id: TransitionId| model.transitions[id].label.clone();
-        let title = |property: PropertyId| model.properties[property].name.clone();
-        match *defect {
-            Defect::Deadlock { ref stuck } => Self::Deadlock {
+    /// Names everything in a defect. One that is about machines needs their model, and the state that
+    /// it shows in.
+    pub(crate) fn new(
+        owner: &impl AsRef<[Property]>,
+        machines: Option<(&Model, &Snapshot)>,
+        defect: &Defect,
+    ) -> Self {
+        let property = defect.check().name(owner).to_owned();
+        let name = |model: &Model, machine: MachineId| model.machines[machine].name.clone();
+        let step = |model: &Model, id: TransitionId| {
+            (
+                name(model, model.transitions[id].machine),
+                model.transitions[id].label.clone(),
+            )
+        };
+        match (defect, machines) {
+            (Defect::Invariant { .. }, _) => Self::Invariant { property },
+            (Defect::Order { .. }, _) => Self::Order { property },
+            (Defect::Ltl { .. }, _) => Self::Ltl { property },
+            (Defect::Timelock { .. }, _) => Self::Timelock,
+            (&Defect::Livelock { can_escape }, _) => Self::Livelock { can_escape },
+            (Defect::Hml { rest, .. }, _) => {
+                let formula = defect.check().property(owner).and_then(|it| it.kind.hml());
+                Self::Hml {
+                    property,
+                    false_at_end: formula
+                        .zip(*rest)
+                        .map(|(formula, rest)| formula.show(rest).to_string()),
+                }
+            }
+            (_, None) => Self::None,
+            (Defect::Deadlock { stuck }, Some((model, end))) => Self::Deadlock {
                 stuck: sorted(stuck.iter().map(|stuck| {
-                    let state = end.states[stuck.machine];
                     NamedStuck {
-                        machine: name(stuck.machine),
-                        state: model.machines[stuck.machine].states[state].name.clone(),
-                        waits_for: sorted(stuck.waits_for.iter().copied().map(name)),
+                        machine: name(model, stuck.machine),
+                        state: model.machines[stuck.machine].states[end.states[stuck.machine]]
+                            .name
+                            .clone(),
+                        waits_for: sorted(stuck.waits_for.iter().map(|&id| name(model, id))),
                     }
                 })),
             },
-            Defect::UnspecifiedReception {
-                channel,
-                ref letter,
-                refusal,
-            } => Self::UnspecifiedReception {
-                what: NamedMessage::new(model, channel, letter),
-                frozen: refusal == Refusal::Frozen,
+            (
+                Defect::UnspecifiedReception {
+                    channel,
+                    letter,
+                    refusal,
+                },
+                Some((model, _)),
+            ) => Self::UnspecifiedReception {
+                what: NamedMessage::new(model, *channel, letter),
+                frozen: *refusal == Refusal::Frozen,
             },
-            Defect::Overflow {
-                transition,
-                channel,
-            } => Self::Overflow {
-                machine: mover(transition),
-                event: event(transition),
-                channel: model.channels[channel].name.clone(),
-            },
-            Defect::Range { transition, error } => Self::Range {
-                machine: mover(transition),
-                event: event(transition),
+            (
+                &Defect::Overflow {
+                    transition,
+                    channel,
+                },
+                Some((model, _)),
+            ) => {
+                let (machine, event) = step(model, transition);
+                Self::Overflow {
+                    machine,
+                    event,
+                    channel: model.channels[channel].name.clone(),
+                }
+            }
+            (&Defect::Range { transition, error }, Some((model, _))) => {
+                let (machine, event) = step(model, transition);
+                Self::Range {
+                    machine,
+                    event,
+                    error: NamedRangeError::new(model, error),
+                }
+            }
+            (&Defect::PropertyRange { property, error }, Some((model, _))) => Self::PropertyRange {
+                property: model.properties[property].name.clone(),
                 error: NamedRangeError::new(model, error),
             },
-            Defect::PropertyRange { property, error } => Self::PropertyRange {
-                property: title(property),
-                error: NamedRangeError::new(model, error),
-            },
-            Defect::Invariant { property } => Self::Invariant {
-                property: title(property),
-            },
-            Defect::Order { property, .. } => Self::Order {
-                property: title(property),
-            },
-            Defect::Timelock { .. } => Self::Timelock,
-            Defect::Hml { property, rest, .. } => Self::Hml {
-                property: title(property),
-                false_at_end: match &model.properties[property].kind {
-                    PropertyKind::Hml { formula, .. } => {
-                        rest.map(|it| formula.show(it).to_string())
-                    }
-                    _ => None,
+            (Defect::Starvation { starved, .. }, Some((model, _))) => match *starved {
+                Starved::Machine(id) => Self::StarvedMachine {
+                    machine: name(model, id),
+                },
+                Starved::Channel(id) => Self::StarvedChannel {
+                    channel: model.channels[id].name.clone(),
                 },
             },
-            Defect::Ltl { property, .. } => Self::Ltl {
-                property: title(property),
-            },
-            Defect::Livelock { can_escape, .. } => Self::Livelock { can_escape },
-            Defect::Starvation {
-                starved: Starved::Machine(machine),
-                ..
-            } => Self::StarvedMachine {
-                machine: name(machine),
-            },
-            Defect::Starvation {
-                starved: Starved::Channel(channel),
-                ..
-            } => Self::StarvedChannel {
-                channel: model.channels[channel].name.clone(),
-            },
+        }
+    }
+
+    /// Whether two defects are the same but for details that an edit may change.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Deadlock { stuck }, Self::Deadlock { stuck: others }) => {
+                // An edit may renumber the components of a process, but one of them is always the first.
+                let is_stuck = |machine| others.iter().any(|it| it.machine == machine);
+                stuck.iter().any(|it| is_stuck(it.machine.as_str()))
+            }
+            (
+                Self::UnspecifiedReception { what, .. },
+                Self::UnspecifiedReception { what: it, .. },
+            ) => what.channel == it.channel,
+            (Self::Overflow { channel, .. }, Self::Overflow { channel: it, .. }) => channel == it,
+            (
+                Self::Range { machine, error, .. },
+                Self::Range {
+                    machine: who,
+                    error: how,
+                    ..
+                },
+            ) => machine == who && discriminant(error) == discriminant(how),
+            (Self::PropertyRange { property, .. }, Self::PropertyRange { property: it, .. }) => {
+                property == it
+            }
+            _ => self == other,
         }
     }
 }

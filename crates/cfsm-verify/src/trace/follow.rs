@@ -1,31 +1,30 @@
-//! Runs a trace on a model, which may have been edited since, and looks for its defect.
-//!
-//! A step of the model stands for a stored one when its machine, states and messages have the same
-//! names. Its assignments may differ: a new variable must not make a defect look mended.
+//! Stores a run as a trace, and follows a trace in a subject that may have been edited since.
 
-use std::cmp::Reverse;
-use std::mem::discriminant;
+use cfsm_graph::{Budget, Node, Stop};
+use cfsm_model::{Check, PropertyId, PropertyKind, hml};
+use cfsm_system::{Defect, FindingKey, Starved};
 
-use cfsm_explore::{Coverage, Findings};
-use cfsm_graph::Budget;
-use cfsm_model::{Model, TransitionId};
-use cfsm_system::{Defect, Run, Starved};
+use super::{NamedDefect, Settings, StoredModel, StoredTime, Trace};
+use crate::confirm::defects_at_end;
+use crate::engine::{Lts, evaluate_hml};
+use crate::subject::Prospect;
+use crate::{Outcome, RunOf, Simulator, Subject, Walk};
 
-use super::{NamedDefect, NamedStep, Trace};
-use crate::lookahead::can_lead_to;
-use crate::{Counterexample, Walk};
+/// The first search for an `hml` formula is held to this many states, and each further one to so
+/// many times more. So a trace that was found under a limit is confirmed without the whole graph.
+const FIRST_STATES: u64 = 1 << 10;
+const GROWTH: u64 = 8;
 
 /// What came of following a trace.
 #[derive(Debug)]
-pub struct Followed<'m> {
+pub struct Followed<'s, S: Subject> {
     /// The steps that could be taken, with the cursor after them.
-    pub walk: Walk<'m>,
+    pub walk: Walk<'s, S>,
     /// The same steps, written out.
-    pub run: Run,
+    pub run: RunOf<S>,
     /// How the run ends.
     pub ending: Ending,
-    /// The first step that was taken with other assignments or another action than the stored
-    /// one, counted from 0.
+    /// The first step that was taken otherwise than it is stored, counted from 0.
     pub altered: Option<usize>,
 }
 
@@ -42,223 +41,294 @@ pub enum Ending {
     Undecided,
 }
 
-impl Followed<'_> {
-    /// The run with its defect, if it ends in that.
-    pub fn counterexample(&self) -> Option<Counterexample> {
-        let Ending::Reproduced(defect) = &self.ending else {
-            return None;
-        };
-        let (run, defect) = (self.run.clone(), defect.clone());
-        Some(Counterexample::new(run, defect))
+impl Ending {
+    /// The defect, if the run ends in it.
+    pub fn defect(&self) -> Option<&Defect> {
+        if let Self::Reproduced(defect) = self {
+            Some(defect)
+        } else {
+            None
+        }
     }
 }
 
 impl Trace {
-    /// Takes the trace's steps in `model`. In the trace's own model, it takes the trace's word for
-    /// what only a search could confirm: that a starved party is never served, or that an `hml`
-    /// formula is false.
-    pub fn follow<'m>(&self, model: &'m Model, budget: &Budget) -> Followed<'m> {
-        self.follow_with(model, (!self.is_of(model)).then_some(budget))
+    /// Names everything in a run within `bound`, and in its defect if it has one.
+    pub fn new<S: Subject>(
+        subject: &S,
+        bound: u32,
+        run: &RunOf<S>,
+        defect: Option<&Defect>,
+    ) -> Self {
+        let (overrides, source, (values, wait)) =
+            (subject.overrides(), subject.source(), subject.timing(run));
+        let free = subject
+            .machines()
+            .into_iter()
+            .flat_map(|model| model.free.clone());
+        Self {
+            format: Self::FORMAT,
+            check: defect
+                .map_or("none", |it| it.check().name(subject))
+                .to_owned(),
+            defect: defect.map_or(NamedDefect::None, |it| subject.name_defect(&run.end, it)),
+            settings: Settings {
+                parameters: overrides.parameters.iter().cloned().collect(),
+                faults: overrides.faults.map(|faults| faults.to_string()),
+                free: free.zip(values.iter().cloned().map(StoredTime)).collect(),
+                ..Settings::new(bound, &overrides.logic)
+            },
+            loop_start: run.loop_start,
+            steps: run
+                .steps
+                .iter()
+                .map(|step| subject.name_step(step))
+                .collect(),
+            wait: wait.map(StoredTime),
+            model: StoredModel {
+                name: source.name().to_owned(),
+                format: Some(source.format().to_string()),
+                origin: None,
+                process: subject.process_name().map(String::from),
+                text: source.text().to_owned(),
+            },
+        }
+    }
+
+    /// The traces of an outcome, in a report with the bound `usual`: its counterexamples, or the run
+    /// that shows why an `hml` formula holds.
+    pub fn all<S: Subject>(
+        subject: &S,
+        usual: u32,
+        outcome: &Outcome<RunOf<S>>,
+    ) -> impl Iterator<Item = Self> {
+        let witness = outcome
+            .witness
+            .iter()
+            .filter(|_| outcome.check.is_temporal(subject));
+        let runs = outcome
+            .counterexamples
+            .iter()
+            .map(|it| (&it.run, Some(&it.defect)))
+            .chain(witness.map(|run| (run, None)));
+        runs.map(move |(run, defect)| Self::new(subject, outcome.bound(usual), run, defect))
+    }
+
+    /// Whether a subject is the one that the trace was found in.
+    pub fn is_of(&self, subject: &impl Subject) -> bool {
+        let mut overrides = subject.overrides().clone();
+        overrides.parameters.sort();
+        overrides.free.sort();
+        subject.source().text() == self.model.text
+            && overrides == self.overrides()
+            && self
+                .model
+                .process
+                .as_deref()
+                .is_none_or(|name| subject.process_name() == Some(name))
+    }
+
+    /// Takes the trace's steps. In the trace's own subject, it takes the trace's word for what only a
+    /// search could confirm: that a starved party is never served, or that an `hml` formula is false.
+    pub fn follow<'s, S: Subject>(&self, subject: &'s S, budget: &Budget) -> Followed<'s, S> {
+        self.follow_with(subject, (!self.is_of(subject)).then_some(budget))
     }
 
     /// Like [`Trace::follow`], but confirms every defect.
-    pub fn verify<'m>(&self, model: &'m Model, budget: &Budget) -> Followed<'m> {
-        self.follow_with(model, Some(budget))
+    pub fn verify<'s, S: Subject>(&self, subject: &'s S, budget: &Budget) -> Followed<'s, S> {
+        self.follow_with(subject, Some(budget))
     }
 
-    fn follow_with<'m>(&self, model: &'m Model, budget: Option<&Budget>) -> Followed<'m> {
-        let values = model
-            .free
-            .iter()
-            .filter_map(|name| Some(self.settings.free.get(name)?.0.clone()));
-        let mut walk = Walk::with_values(model, self.settings.bound, 0, values.collect());
-        let (mut steps, mut altered, mut ending) = (Vec::new(), None, None);
+    fn follow_with<'s, S: Subject>(
+        &self,
+        subject: &'s S,
+        budget: Option<&Budget>,
+    ) -> Followed<'s, S> {
+        let free = subject.machines().into_iter().flat_map(|model| &model.free);
+        let values = free.filter_map(|name| Some(self.settings.free.get(name)?.0.clone()));
+        let mut walk = Walk::with_values(subject, self.settings.bound, 0, values.collect());
+        let (mut steps, mut altered, mut is_blocked) = (Vec::new(), None, false);
         // An edit can break an order sooner, and then the run is over.
-        let may_end_early = matches!(self.defect, NamedDefect::Order { .. }) && !self.is_of(model);
+        let may_end_early =
+            matches!(self.defect, NamedDefect::Order { .. }) && !self.is_of(subject);
         for stored in &self.steps {
-            let time = stored
-                .delay
-                .as_ref()
-                .zip(walk.time())
-                .map(|(delay, now)| now + &delay.0);
-            let mut choices = walk.choices(|id| stored.has_states_of(model, id));
-            choices
-                .retain(|(choice, _)| time.as_ref().is_none_or(|time| walk.allows(*choice, time)));
-            let named = choices.into_iter().map(|(choice, step)| {
-                let named = NamedStep::new(model, &step);
-                (choice, step, named)
-            });
-            let best = named
-                .filter(|(.., it)| (&it.received, &it.sent) == (&stored.received, &stored.sent))
-                .max_by_key(|(choice, _, it)| (stored.likeness(it), Reverse(*choice)));
-            let Some((choice, mut step, named)) = best else {
-                ending = Some(Ending::Blocked);
+            let found = walk.simulator().resemble(stored);
+            let step = found.as_ref().and_then(|(choice, _)| walk.describe(choice));
+            let Some(((_, is_altered), step)) = found
+                .filter(|(choice, _)| walk.take(choice.clone()))
+                .zip(step)
+            else {
+                is_blocked = true;
                 break;
             };
-            if (&named.changes, &named.action) != (&stored.changes, &stored.action) {
-                altered.get_or_insert(steps.len());
-            }
-            if let (Some(time), Some(moment), Some(delay)) = (time, &mut step.moment, &stored.delay)
-            {
-                (moment.time, moment.delay) = (time.clone(), delay.0.clone());
-                walk.take_at(choice, time);
-            } else {
-                walk.take(choice);
-            }
+            altered = altered.or(is_altered.then_some(steps.len()));
+            let has_action = subject.action(&step).is_some();
             steps.push(step);
-            if may_end_early && named.action.is_some() && self.shown(&walk).is_some() {
+            if may_end_early && has_action && self.shown(&walk).is_some() {
                 break;
             }
         }
         // If an edit has made the wait impossible, the run just ends without it.
-        if let Some((wait, now)) = self
+        if let Some(delay) = self
             .wait
             .as_ref()
-            .zip(walk.time())
             .filter(|_| steps.len() == self.steps.len())
         {
-            walk.wait_until(now + &wait.0);
+            walk.wait(delay.0.clone());
         }
-        if self.defect == NamedDefect::Timelock {
-            walk.expect_timelock();
-        }
-        let end = walk.snapshot();
-        let run = Run { steps, end };
+        let mut run = RunOf::<S> {
+            steps,
+            loop_start: None,
+            end: walk.state(),
+        };
+        let closes =
+            |&stem: &usize| !is_blocked && stem < run.steps.len() && walk.state_at(stem) == run.end;
+        run.loop_start = self.loop_start.filter(closes);
+        let ending = if is_blocked {
+            Ending::Blocked
+        } else {
+            self.ending(&mut walk, &run, budget)
+        };
         Followed {
-            ending: ending.unwrap_or_else(|| self.ending(&mut walk, &run, budget)),
             walk,
             run,
+            ending,
             altered,
         }
     }
 
-    fn ending(&self, walk: &mut Walk, run: &Run, budget: Option<&Budget>) -> Ending {
-        let model = walk.model();
-        let starved = match &self.defect {
-            &NamedDefect::Livelock { can_escape } => {
-                return self.livelock(walk, run, can_escape, budget);
-            }
-            NamedDefect::Hml { property, .. } | NamedDefect::Ltl { property } => {
-                return self.temporal_ending(property, walk, run, budget);
-            }
-            NamedDefect::StarvedMachine { machine } => (model.machines)
-                .position(|it| it.name == *machine)
-                .filter(|&id| !model.machines[id].states[run.end.states[id]].is_final)
-                .map(Starved::Machine),
-            NamedDefect::StarvedChannel { channel } => (model.channels)
-                .position(|it| it.name == *channel)
-                .filter(|&id| !run.end.queues[id].is_empty())
-                .map(Starved::Channel),
-            _ => return self.shown(walk).map_or(Ending::Clear, Ending::Reproduced),
+    /// The stored defect as a key, if it is of a kind that no single state shows.
+    fn key(&self, subject: &impl Subject) -> Option<FindingKey> {
+        let property = |name: &str| {
+            subject
+                .as_ref()
+                .iter()
+                .position(|it| it.name == name)
+                .map(PropertyId::new)
         };
-        let Some(starved) = starved else {
-            return Ending::Clear;
-        };
-        let serves = |findings: &Findings| findings.has_served(model, starved);
-        match budget.map_or(Some(false), |budget| {
-            can_lead_to(model, walk.bound(), &run.end, &serves, budget)
-        }) {
-            Some(false) => Ending::Reproduced(walk.starvation(starved)),
-            Some(true) => Ending::Clear,
-            None => Ending::Undecided,
-        }
+        Some(match &self.defect {
+            &NamedDefect::Livelock { can_escape } => FindingKey::Livelock(can_escape),
+            NamedDefect::Ltl { property: name } => FindingKey::Ltl(property(name)?),
+            NamedDefect::Hml {
+                property: name,
+                false_at_end,
+            } => {
+                let id = property(name)?;
+                let formula = subject.as_ref()[id.index()].kind.hml()?;
+                let is_rest = |&term: &hml::TermId| {
+                    false_at_end
+                        .as_ref()
+                        .is_some_and(|text| formula.show(term).to_string() == *text)
+                };
+                FindingKey::Hml(id, formula.terms().indices().find(is_rest))
+            }
+            NamedDefect::StarvedMachine { machine } => FindingKey::Starved(
+                Starved::Machine(
+                    subject
+                        .machines()?
+                        .machines
+                        .position(|it| it.name == *machine)?,
+                ),
+                None,
+            ),
+            NamedDefect::StarvedChannel { channel } => FindingKey::Starved(
+                Starved::Channel(
+                    subject
+                        .machines()?
+                        .channels
+                        .position(|it| it.name == *channel)?,
+                ),
+                None,
+            ),
+            _ => return None,
+        })
     }
 
-    /// The number of steps before the trace's loop, if the run comes back to where that starts.
-    pub(super) fn closed_loop(&self, walk: &mut Walk, run: &Run) -> Option<usize> {
-        let stem = self.loop_start.filter(|&stem| stem < run.steps.len())?;
-        walk.seek(stem);
-        let closes = walk.snapshot() == run.end;
-        walk.seek(run.steps.len());
-        closes.then_some(stem)
-    }
-
-    fn livelock(
+    fn ending<S: Subject>(
         &self,
-        walk: &mut Walk,
-        run: &Run,
-        stored_escape: Option<bool>,
+        walk: &mut Walk<S>,
+        run: &RunOf<S>,
         budget: Option<&Budget>,
     ) -> Ending {
-        let Some(stem) = self.closed_loop(walk, run) else {
+        let Some(key) = self.key(walk.subject()) else {
+            return self.shown(walk).map_or(Ending::Clear, Ending::Reproduced);
+        };
+        let Some(mut defect) = defects_at_end(walk, run, key).pop() else {
             return Ending::Clear;
         };
-        if run.steps[stem..].iter().any(|step| step.action.is_some()) {
-            return Ending::Clear;
-        }
-        let model = walk.model();
-        let acts = |findings: &Findings| {
-            let mut covered = model.transitions.iter().zip(&findings.coverage);
-            covered.any(|(transition, &coverage)| {
-                coverage == Coverage::Fired && transition.action.is_some()
-            })
+        let is_there = match (&mut defect, budget) {
+            (Defect::Hml { .. }, _) if run.loop_start != self.loop_start => Some(false),
+            (&mut Defect::Hml { property, rest }, Some(budget)) => {
+                is_still_false(walk, &run.steps, property, rest, budget)
+            }
+            (&mut Defect::Starvation { starved, .. }, Some(budget)) => walk
+                .simulator()
+                .can_lead_to(Prospect::Service(starved), budget)
+                .map(|is_served| !is_served),
+            (Defect::Livelock { can_escape }, Some(budget)) if !self.is_of(walk.subject()) => {
+                *can_escape = walk.simulator().can_lead_to(Prospect::Action, budget);
+                Some(true)
+            }
+            _ => Some(true),
         };
-        let can_escape = match budget.filter(|_| !self.is_of(model)) {
-            None => stored_escape,
-            Some(budget) => can_lead_to(model, walk.bound(), &run.end, &acts, budget),
-        };
-        Ending::Reproduced(Defect::Livelock { stem, can_escape })
+        is_there.map_or(Ending::Undecided, |is_there| {
+            if is_there {
+                Ending::Reproduced(defect)
+            } else {
+                Ending::Clear
+            }
+        })
     }
 
     /// The defect at the cursor that is the stored one or, failing that, is like it.
-    fn shown(&self, walk: &Walk) -> Option<Defect> {
-        let end = walk.snapshot();
-        let named = |defect: &Defect| NamedDefect::at(walk.model(), &end, defect);
-        let defects = walk.defects().into_iter();
-        let alike = defects.filter(|defect| self.defect.is_like(&named(defect)));
-        alike.min_by_key(|defect| named(defect) != self.defect)
+    fn shown<S: Subject>(&self, walk: &Walk<S>) -> Option<Defect> {
+        let end = walk.state();
+        let named = |defect: &Defect| walk.subject().name_defect(&end, defect);
+        let defects = walk
+            .simulator()
+            .all_defects(self.defect == NamedDefect::Timelock)
+            .into_iter();
+        defects
+            .filter(|defect| self.defect.is_like(&named(defect)))
+            .min_by_key(|defect| named(defect) != self.defect)
     }
 }
 
-impl NamedStep {
-    /// Whether a transition is of this step's machine, between its states.
-    fn has_states_of(&self, model: &Model, id: TransitionId) -> bool {
-        let transition = &model.transitions[id];
-        let machine = &model.machines[transition.machine];
-        machine.name == self.machine
-            && machine.states[transition.from].name == self.from
-            && machine.states[transition.to].name == self.to
-    }
-
-    /// What else two steps have in common, the weightiest first.
-    fn likeness(&self, other: &Self) -> [bool; 5] {
-        [
-            self.changes
-                .iter()
-                .all(|it| other.changes.binary_search(it).is_ok()),
-            self.changes.len() == other.changes.len(),
-            self.action == other.action,
-            (&self.event, &self.bindings) == (&other.event, &other.bindings),
-            self.line == other.line,
-        ]
-    }
-}
-
-impl NamedDefect {
-    /// Whether two defects are the same but for details that an edit may change.
-    fn is_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Deadlock { stuck }, Self::Deadlock { stuck: others }) => {
-                let is_stuck = |machine| others.iter().any(|it| it.machine == machine);
-                stuck.iter().any(|it| is_stuck(it.machine.as_str()))
+/// Whether an `hml` formula is false at the start, and its part `rest` after the steps. `None` when
+/// the bound, a range error or the size of the graph hides that.
+fn is_still_false<S: Subject>(
+    walk: &Walk<S>,
+    steps: &[S::Step],
+    property: PropertyId,
+    rest: Option<hml::TermId>,
+    limits: &Budget,
+) -> Option<bool> {
+    let PropertyKind::Hml { formula, symbols } =
+        &Check::Property(property).property(walk.subject())?.kind
+    else {
+        return None;
+    };
+    let mut most = FIRST_STATES;
+    loop {
+        let budget = limits.limited(most, u64::MAX);
+        let (search, lts) = walk.subject().lts(walk.bound(), &budget);
+        let lts = lts.ok()?;
+        let truth = |term, node: Option<Node>| {
+            evaluate_hml(&lts, formula, symbols, (term, node?), &budget)
+                .ok()?
+                .truth()
+        };
+        let at_end = rest.map_or(Some(false), |rest| truth(rest, lts.node_after(steps)));
+        match (truth(formula.goal, Some(Node::new(0))), at_end) {
+            (Some(true), _) | (_, Some(true)) => return Some(false),
+            (Some(false), Some(false)) => return Some(true),
+            _ if search.stopped != Some(Stop::States)
+                || search.states < most
+                || most >= limits.max_states() =>
+            {
+                return None;
             }
-            (
-                Self::UnspecifiedReception { what, .. },
-                Self::UnspecifiedReception { what: it, .. },
-            ) => what.channel == it.channel,
-            (Self::Overflow { channel, .. }, Self::Overflow { channel: it, .. }) => channel == it,
-            (
-                Self::Range { machine, error, .. },
-                Self::Range {
-                    machine: who,
-                    error: how,
-                    ..
-                },
-            ) => machine == who && discriminant(error) == discriminant(how),
-            (Self::PropertyRange { property, .. }, Self::PropertyRange { property: it, .. }) => {
-                property == it
-            }
-            _ => self == other,
+            _ => most = most.saturating_mul(GROWTH),
         }
     }
 }

@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use cfsm_ccs::Process;
 use cfsm_model::Model;
 
 use super::{NamedDefect, NamedMessage, Trace};
@@ -43,7 +42,7 @@ impl fmt::Display for Missing {
 
 /// The names that a trace uses.
 #[derive(Default)]
-struct Names<'t> {
+struct UsedNames<'t> {
     /// Each with a state, if the trace gives one.
     machines: Vec<(&'t str, Option<&'t str>)>,
     channels: Vec<&'t str>,
@@ -51,8 +50,8 @@ struct Names<'t> {
 }
 
 impl Trace {
-    fn names(&self) -> Names<'_> {
-        let mut names = Names::default();
+    fn names(&self) -> UsedNames<'_> {
+        let mut names = UsedNames::default();
         for step in &self.steps {
             names
                 .machines
@@ -88,7 +87,7 @@ impl Trace {
     }
 
     /// The gravest name that a model lacks.
-    pub fn missing_in(&self, model: &Model) -> Option<Missing> {
+    pub(crate) fn missing_in(&self, model: &Model) -> Option<Missing> {
         let names = self.names();
         let machines: HashMap<_, _> = model.machines.iter().map(|it| (&*it.name, it)).collect();
         let channels: HashMap<_, _> = model.channels.iter().map(|it| (&*it.name, it)).collect();
@@ -143,22 +142,5 @@ impl Trace {
         };
         let gravest = machine.or(property.map(|name| Missing::Property(name.to_owned())));
         gravest.or_else(state).or_else(channel).or_else(message)
-    }
-
-    /// An action that a process lacks.
-    pub fn missing_in_process(&self, process: &Process) -> Option<Missing> {
-        let known = Vec::from_iter(process.actions().map(|it| process.action_text(it)));
-        let shares = self
-            .steps
-            .iter()
-            .flat_map(|step| [step].into_iter().chain(step.partner.as_deref()));
-        let mut used = shares.flat_map(|step| {
-            [&step.event]
-                .into_iter()
-                .chain(step.action.iter().map(|call| &call.name))
-        });
-        used.find(|name| !known.contains(name))
-            .cloned()
-            .map(Missing::Action)
     }
 }

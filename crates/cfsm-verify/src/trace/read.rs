@@ -2,8 +2,7 @@
 
 use std::str::FromStr;
 
-use cfsm_graph::Budget;
-use cfsm_model::{Fairness, Faults, Format, Logic, Model, Overrides, Rejected, Source};
+use cfsm_model::{Fairness, Faults, Format, Logic, Overrides, Source};
 use serde::Deserialize;
 
 use super::{NamedDefect, Trace};
@@ -126,18 +125,5 @@ impl Trace {
     pub fn source(&self) -> Source {
         let format = self.model.format.as_ref().and_then(|it| it.parse().ok());
         Source::new(&self.model.name, &self.model.text).with_format(format)
-    }
-
-    /// Loads the stored model, with the stored settings.
-    pub fn load_model(&self, budget: &Budget) -> Result<Model, Rejected> {
-        cfsm_model::load_within(self.source(), &self.overrides(), budget)
-    }
-
-    /// Whether `model` is the one that the trace was found in.
-    pub fn is_of(&self, model: &Model) -> bool {
-        let mut overrides = model.overrides.clone();
-        overrides.parameters.sort();
-        overrides.free.sort();
-        model.source.text() == self.model.text && overrides == self.overrides()
     }
 }

@@ -8,10 +8,11 @@ use std::fmt;
 
 use cfsm_model::{ChannelId, Model, Type};
 use cfsm_system::{Change, Fate, Letter, Observed, Run, Step, Time};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One machine firing one transition, with one outcome.
-#[derive(Clone, Debug, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 pub struct NamedStep {
     /// Who fired, such as `Node[2]`.
     pub machine: String,
@@ -50,8 +51,9 @@ pub struct NamedStep {
 }
 
 /// An exact number, as text such as `3` or `5/2`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
 pub struct StoredTime(pub Time);
 
 impl From<StoredTime> for String {
@@ -71,7 +73,7 @@ impl TryFrom<String> for StoredTime {
 }
 
 /// A message on a channel.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct NamedMessage {
     /// `A -> B`, or a named channel.
     pub channel: String,
@@ -80,7 +82,7 @@ pub struct NamedMessage {
 }
 
 /// A message that a step received.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct NamedReceive {
     /// What it was, and where.
     #[serde(flatten)]
@@ -90,7 +92,7 @@ pub struct NamedReceive {
 }
 
 /// A message that a step sent.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct NamedSend {
     /// What the sender meant to send, and where.
     #[serde(flatten)]
@@ -100,7 +102,7 @@ pub struct NamedSend {
     pub fate: Fate,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Fate", rename_all = "lowercase")]
 enum StoredFate {
     Queued,
@@ -109,7 +111,7 @@ enum StoredFate {
 }
 
 /// A message or an action with its values. It displays as a model would write it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Call {
     /// The name.
     pub name: String,
@@ -119,7 +121,7 @@ pub struct Call {
 }
 
 /// An element of a variable, and its new value.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct NamedChange {
     /// The machine whose variable it is, unless it is shared.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -134,7 +136,9 @@ pub struct NamedChange {
 }
 
 /// A value as a model would write it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(untagged)]
 pub enum Value {
     /// `true` or `false`.

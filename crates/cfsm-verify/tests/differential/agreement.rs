@@ -4,9 +4,8 @@ use std::cell::Cell;
 use std::fmt::Debug;
 
 use cfsm_model::{Monitor, MonitorState, PropertyId, PropertyKind};
-use cfsm_verify::{
-    Check, Counterexample, Defect, Outcome, Report, Run, Snapshot, Step, Stuck, Verdict,
-};
+use cfsm_system::Stuck;
+use cfsm_verify::{Check, Counterexample, Defect, Outcome, Report, Run, Snapshot, Step, Verdict};
 
 use crate::naive::{Answer, Diagnosis, Graph, Semantics, World};
 
@@ -19,15 +18,23 @@ pub(crate) fn same<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> A
 
 /// The figures of a full search with no `order` property.
 pub(crate) fn figures(graph: &Graph, report: &Report) -> Agreement {
-    let counts = [report.states, report.transitions, report.depth];
+    let counts = [
+        report.search.states,
+        report.search.transitions,
+        report.search.depth,
+    ];
     same("states, transitions and depth", counts, graph.counts())?;
-    same("channels", &report.channels.raw, &graph.channel_uses())?;
+    same(
+        "channels",
+        &report.search.channels.raw,
+        &graph.channel_uses(),
+    )?;
     same("never fired", &report.never_fired, &graph.never_fired())
 }
 
 /// The verdicts of a full search, the lengths of its runs, and the runs themselves.
 pub(crate) fn verdicts(graph: &Graph, report: &Report) -> Agreement {
-    same("stopped", report.stopped, None)?;
+    same("stopped", report.search.stopped, None)?;
     for outcome in &report.outcomes {
         let name = outcome.check.name(graph.semantics.model);
         let (found, expected) = (answer(outcome), graph.answer(outcome.check));
@@ -45,10 +52,7 @@ pub(crate) fn verdicts(graph: &Graph, report: &Report) -> Agreement {
 }
 
 fn answer(outcome: &Outcome) -> Answer {
-    let length = |found: &Counterexample| match found.defect {
-        Defect::Livelock { stem, .. } => stem,
-        _ => found.run.steps.len(),
-    };
+    let length = |found: &Counterexample| found.run.loop_start.unwrap_or(found.run.steps.len());
     let witness = outcome.witness.as_ref().map(|run| run.steps.len());
     (
         outcome.verdict.name(),
@@ -65,6 +69,7 @@ pub(crate) fn runs(graph: &Graph, report: &Report) -> Agreement {
             run,
             defect,
             follows_from,
+            ..
         } in &outcome.counterexamples
         {
             if let Some(cause) = *follows_from {
@@ -76,7 +81,7 @@ pub(crate) fn runs(graph: &Graph, report: &Report) -> Agreement {
                 )?;
             }
             let states = replay(graph.semantics, run)?;
-            same(name, Check::violated_by(defect), outcome.check)?;
+            same(name, defect.check(), outcome.check)?;
             if !ends_in(graph, run, &states, defect, report) {
                 return Err(format!("{name}: {defect:?} is not at the end of {run:?}"));
             }
@@ -144,12 +149,13 @@ fn ends_in(
             PropertyKind::Invariant(claim) if claim.holds(&World::of(end)) == Ok(false)),
         Defect::Order { property, before } => matches!(kind(property),
             PropertyKind::Order(monitor) if breaks_at_the_end(monitor, &run.steps, before)),
-        Defect::Livelock { stem, can_escape } => {
+        Defect::Livelock { can_escape } => {
+            let stem = run.loop_start.unwrap();
             stem < run.steps.len()
                 && states[stem] == *end
                 && run.steps[stem..].iter().all(|step| step.action.is_none())
                 && (can_escape == graph.can_act(graph.number_of(end))
-                    || report.stopped.is_some() && can_escape.is_none())
+                    || report.search.stopped.is_some() && can_escape.is_none())
         }
         Defect::Timelock { .. } | Defect::Hml { .. } | Defect::Ltl { .. } => false,
         Defect::Starvation {
@@ -157,7 +163,8 @@ fn ends_in(
         } => {
             let at = graph.number_of(end);
             // A reduced search needs only one order of the steps to stay within the bound.
-            graph.starving(victim).contains(&at) && (graph.is_closed(at) || report.reduced)
+            graph.starving(victim).contains(&at)
+                && (graph.is_closed(at) || report.search.is_reduced())
         }
     }
 }

@@ -14,8 +14,9 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
+use cfsm_graph::Tuning;
 use cfsm_model::PropertyKind;
-use cfsm_verify::{Check, Options, Reduction, Report, Stop, Tuning, Verdict};
+use cfsm_verify::{Check, Options, Reduction, Report, Stop, Verdict};
 
 use agreement::{Agreement, Comparisons, same};
 use naive::Graph;
@@ -130,7 +131,7 @@ fn the_switch_to_reduction_keeps_every_verdict_at_every_thread_count() {
             ..with_early_switches(graph)
         };
         let found = reduction_agrees(graph, options.clone(), &beyond)?;
-        switched.update(|count| count + u32::from(found.reduced));
+        switched.update(|count| count + u32::from(found.search.is_reduced()));
         options.checks.only.clear();
         threads_agree(graph, options)
     });
@@ -174,7 +175,7 @@ fn a_search_cut_short_by_max_states_is_never_a_pass() {
             let mut options = every_check(graph);
             options.limits.max_states = Some(limit);
             let found = report(graph, &options)?;
-            same("stopped", found.stopped, Some(Stop::States))?;
+            same("stopped", found.search.stopped, Some(Stop::States))?;
             partial_report_is_sound(graph, &found)?;
         }
         Ok(())
@@ -191,7 +192,7 @@ fn fail_fast_stops_only_at_a_real_violation() {
                 ..every_check(graph)
             },
         )?;
-        if found.stopped.is_none() {
+        if found.search.stopped.is_none() {
             return agreement::verdicts(graph, &found);
         }
         same("the verdict", found.verdict(), Verdict::Violated)?;

@@ -3,11 +3,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use cfsm_graph::Budget;
 use cfsm_model::{Fairness, Logic, Model, Overrides, PropertyKind};
 use cfsm_verify::trace::{Ending, Trace};
-use cfsm_verify::{
-    Budget, Defect, Limits, Options, Outcome, Progress, Reduction, Sequel, Verdict, verify,
-};
+use cfsm_verify::{Defect, Limits, Options, Outcome, Progress, Reduction, Verdict, verify};
 use fastrand::Rng;
 
 use crate::agreement::{Agreement, replay, same};
@@ -83,7 +82,7 @@ fn outcome(model: &Model, mut options: Options) -> Agreement<Outcome> {
         let trace = Trace::parse(&serde_json::to_string(&trace).unwrap()).unwrap();
         let progress = Progress::default();
         let budget = Budget::new(&Limits::default(), &progress);
-        let model = trace.load_model(&budget).unwrap();
+        let model = cfsm_model::load(trace.source(), &trace.overrides()).unwrap();
         let is_reproduced = matches!(trace.verify(&model, &budget).ending, Ending::Reproduced(_));
         same(&format!("{found:?} replays"), is_reproduced, true)?;
     }
@@ -123,13 +122,14 @@ fn ltl_agrees_with_a_naive_checker() {
                 let mut is_prefix = false;
                 for counterexample in &found.counterexamples {
                     replay(graph.semantics, &counterexample.run)?;
-                    is_prefix = matches!(
-                        counterexample.defect,
-                        Defect::Ltl {
-                            sequel: Sequel::Any,
-                            ..
-                        }
-                    );
+                    is_prefix = counterexample.run.loop_start.is_none()
+                        && matches!(
+                            counterexample.defect,
+                            Defect::Ltl {
+                                is_final: false,
+                                ..
+                            }
+                        );
                 }
                 // The naive checker needs a whole fair run, which the bound may hide.
                 if !(is_prefix && expected == "unknown") {

@@ -39,7 +39,7 @@ fn claims_hold(
         used.lock().unwrap().insert(match method {
             Method::Inspection => "inspection",
             Method::Search { .. } => "search",
-            Method::Compatibility(_) => "compatibility",
+            Method::Compatibility { .. } => "compatibility",
             Method::Invariant { .. } => "invariant",
         });
         beyond.hold(wider.as_ref().or(Some(graph)), outcome)?;

@@ -120,7 +120,7 @@ impl Screen<'_, '_> {
             OUTCOME => (needed, 2),
             SOURCE if column.height < 30 => (2, 1),
             SOURCE => (4, 1),
-            Pane::Choices if self.player.stage.choices().steps.is_empty() => (needed, 1),
+            Pane::Choices if self.player.session.choices().steps.is_empty() => (needed, 1),
             _ => (*tallest, 1),
         };
         let stretches = matches!(pane, Pane::Chart | SOURCE);
@@ -134,18 +134,21 @@ impl Screen<'_, '_> {
     fn panel(&mut self, pane: Pane, area: Rect) -> Option<Panel> {
         let (width, rows) = (usize::from(area.width), usize::from(area.height));
         match pane {
-            Pane::Of(view) => self.player.stage.panel(view, width),
+            Pane::Of(view) => self.player.session.panel(view, width),
             Pane::Chart => {
-                let (place, steps) = (self.player.stage.place(), rows.saturating_sub(2).max(1));
+                let (place, steps) = (
+                    self.player.session.playhead(),
+                    rows.saturating_sub(2).max(1),
+                );
                 let end = (place.at + steps / 3).max(steps).min(place.length);
                 Some(
                     self.player
-                        .stage
+                        .session
                         .chart(end.saturating_sub(steps)..end, width),
                 )
             }
             Pane::Choices => {
-                let (choices, chosen) = (self.player.stage.choices(), self.highlighted());
+                let (choices, chosen) = (self.player.session.choices(), self.highlighted());
                 let mut panel = choices.panel();
                 for (choice, line) in panel.lines.iter_mut().enumerate() {
                     let is_chosen = choice == chosen && choice < choices.steps.len();
@@ -223,7 +226,7 @@ impl Screen<'_, '_> {
     }
 
     fn draw_title(&self, frame: &mut Frame, area: Rect) {
-        let place = self.player.stage.place();
+        let place = self.player.session.playhead();
         let motion = if self.motion == Motion::Still {
             ""
         } else {

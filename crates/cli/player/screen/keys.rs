@@ -51,7 +51,7 @@ pub(super) const HELP: [(&str, &str); 17] = [
 impl Screen<'_, '_> {
     /// The keys worth naming now, the most useful first.
     pub(super) fn hints(&self) -> Vec<(&'static str, &'static str)> {
-        let is_off_trace = self.player.stage.place().fork.is_some();
+        let is_off_trace = self.player.session.playhead().fork.is_some();
         let mut hints = vec![("q", "quit"), ("?", "help")];
         hints.extend(match self.player.mode {
             _ if self.motion != Motion::Still => vec![("Space", "pause"), ("+-", "speed")],
@@ -99,7 +99,7 @@ impl Screen<'_, '_> {
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) {
-        let before = self.player.stage.place();
+        let before = self.player.session.playhead();
         self.notice = None;
         let outcome = match key.code {
             KeyCode::Char(c) if key.modifiers == KeyModifiers::CONTROL => {
@@ -114,7 +114,7 @@ impl Screen<'_, '_> {
         if let Err(why) = outcome {
             self.notice = Some(why);
         }
-        if self.player.stage.place() != before {
+        if self.player.session.playhead() != before {
             (self.selected, self.scrolled) = (None, 0);
         }
     }
@@ -151,7 +151,7 @@ impl Screen<'_, '_> {
             End | Char('e') => self.player.go_to_end(),
             Enter => self.player.take(self.highlighted() + 1)?,
             Char(digit @ '1'..='9') => self.player.take(digit as usize - '0' as usize)?,
-            Char('r') => _ = self.player.roam(1)?,
+            Char('r') => _ = self.player.random_walk(1)?,
             Char('t') => self.player.rejoin()?,
             Char(' ' | 'p') if !was_moving => self.play(),
             Char('+' | '=') => {
@@ -205,7 +205,7 @@ impl Screen<'_, '_> {
                 .player
                 .go_to(self.player.distance().saturating_add_signed(lines)),
             Pane::Choices => {
-                let count = self.player.stage.choices().steps.len() as isize;
+                let count = self.player.session.choices().steps.len() as isize;
                 let moved = (self.highlighted() as isize + lines).checked_rem_euclid(count);
                 self.selected = moved.map(isize::unsigned_abs);
             }

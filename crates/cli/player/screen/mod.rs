@@ -147,7 +147,7 @@ impl Screen<'_, '_> {
             {
                 Motion::Playing
             }
-            Motion::Roaming(left) => match self.player.roam(steps.min(left)) {
+            Motion::Roaming(left) => match self.player.random_walk(steps.min(left)) {
                 Ok(Standing::Running) if left > steps => Motion::Roaming(left - steps),
                 Ok(Standing::Running) => {
                     self.question = Some((Question::GoOn, String::new()));
@@ -164,7 +164,7 @@ impl Screen<'_, '_> {
 
     /// The choice that Enter takes.
     fn highlighted(&self) -> usize {
-        let next = || self.player.stage.choices().next;
+        let next = || self.player.session.choices().next;
         self.selected.or_else(next).unwrap_or(0)
     }
 }

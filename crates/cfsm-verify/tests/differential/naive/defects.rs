@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cfsm_model::{ChannelId, Expr, MachineId, Pattern, StateId, Transition, VariableId};
-use cfsm_verify::{Letter, Refusal, Snapshot};
+use cfsm_system::{Letter, Refusal};
+use cfsm_verify::Snapshot;
 
 use super::graph::closure;
 use super::steps::{Moves, Semantics, World, fits};

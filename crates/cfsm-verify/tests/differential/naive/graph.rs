@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use cfsm_model::{ChannelId, MachineId, TransitionId};
-use cfsm_verify::{ChannelUse, Observed, Snapshot};
+use cfsm_system::Observed;
+use cfsm_verify::{ChannelUse, Snapshot};
 
 use super::Semantics;
 

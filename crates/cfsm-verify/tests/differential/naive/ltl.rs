@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use cfsm_model::ltl::{Atom, Formula, Term};
 use cfsm_model::{ChannelId, MachineId};
-use cfsm_verify::{Fate, Letter, Step};
+use cfsm_system::{Fate, Letter};
+use cfsm_verify::Step;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 

@@ -6,7 +6,8 @@ use cfsm_model::{
     ChannelId, Expr, MachineId, Matcher, Model, Pattern, RangeError, StateId, Transition,
     TransitionId, Valuation, VariableId,
 };
-use cfsm_verify::{Change, Fate, Letter, Observed, Received, Sent, Snapshot, Step};
+use cfsm_system::{Change, Fate, Letter, Observed, Received, Sent};
+use cfsm_verify::{Snapshot, Step};
 
 /// A model at a bound.
 #[derive(Clone, Copy)]

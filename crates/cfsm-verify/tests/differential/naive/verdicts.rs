@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
 use cfsm_model::{Expr, MachineId, Monitor, PropertyKind, StateId};
-use cfsm_verify::{Check, NeverEntered, Starved};
+use cfsm_system::Starved;
+use cfsm_verify::{Check, NeverEntered};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
