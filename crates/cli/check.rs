@@ -59,7 +59,7 @@ enum Format {
 }
 
 /// One call of the command.
-struct Batch<'a> {
+struct Invocation<'a> {
     args: &'a Args,
     traces: TraceFolder,
     page: Option<HtmlReport>,
@@ -74,7 +74,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     if let Some(path) = &args.html {
         output_file::PAGE.ensure_spares_inputs(path, &args.models)?;
     }
-    let mut batch = Batch {
+    let mut batch = Invocation {
         args,
         traces: TraceFolder::new(&args.traces),
         page: args.html.as_ref().map(|_| HtmlReport::default()),
@@ -92,7 +92,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     printed.map(|_| batch.status())
 }
 
-impl Batch<'_> {
+impl Invocation<'_> {
     fn check_all(&mut self) -> io::Result<()> {
         let has_tally = self.args.models.len() > 1 && self.args.format == Format::Text;
         for path in &self.args.models {
@@ -126,7 +126,10 @@ impl Batch<'_> {
         let options = &search.options(self.args.bound.bound, Reduction::Auto);
         let overrides = model.over(self.args.free.overrides(search.logic()));
         let (_, process) = input::split(path, model.input.input_format);
-        let source = match model.input.read(path) {
+        let source = match model
+            .input
+            .read(path, &options.limits, interrupt::progress())
+        {
             Ok(source) => source,
             Err(rejected) => return self.reject(&rejected),
         };

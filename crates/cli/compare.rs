@@ -123,7 +123,14 @@ fn load_both(args: &Args, limits: &Limits) -> Result<[Input; 2], Status> {
         }
         rejected
     };
-    let read = |path: &Path| console::accepted(args.model.input.read(path).map_err(refuse));
+    let read = |path: &Path| {
+        console::accepted(
+            args.model
+                .input
+                .read(path, limits, interrupt::progress())
+                .map_err(refuse),
+        )
+    };
     let (paths, sources) = (
         [&args.first, &args.second],
         [read(&args.first)?, read(&args.second)?],

@@ -21,10 +21,10 @@ pub(crate) struct Args {
     path: PathBuf,
     /// The format to write to standard output
     #[arg(long, value_name = "FORMAT")]
-    to: Target,
+    to: OutputFormat,
     /// For aut: what labels an edge [default: actions, or steps if the model has no actions]
     #[arg(long, value_name = "KIND")]
-    labels: Option<Labels>,
+    labels: Option<AutLabels>,
     /// For aut: the label of an internal step; CADP calls it `i`
     #[arg(long, value_name = "NAME", default_value = "tau")]
     internal: String,
@@ -37,7 +37,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Target {
+enum OutputFormat {
     /// This tool's own language, to go on with a model from another tool
     Yaml,
     /// A program for SPIN, with the same reachable states
@@ -47,7 +47,7 @@ enum Target {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Labels {
+enum AutLabels {
     Actions,
     Steps,
 }
@@ -64,12 +64,12 @@ fn convert(args: &Args, limits: &Limits) -> Result<Status, Status> {
         args.bound.or_default(),
     );
     match (args.to, &input) {
-        (Target::Aut, _) => aut(args, &input, bound, limits),
+        (OutputFormat::Aut, _) => aut(args, &input, bound, limits),
         (_, Input::Process(process)) => Err(console::refuse(
             &process.source,
             Diagnostic::error(None, "a CCS process can only be converted to `aut`"),
         )),
-        (Target::Yaml, Input::Machines(model)) => {
+        (OutputFormat::Yaml, Input::Machines(model)) => {
             let converted = model.to_yaml();
             converted
                 .losses
@@ -77,7 +77,7 @@ fn convert(args: &Args, limits: &Limits) -> Result<Status, Status> {
                 .for_each(|loss| console::warning(loss));
             console::finish(console::raw(&converted.text))
         }
-        (Target::Promela, Input::Machines(model)) => {
+        (OutputFormat::Promela, Input::Machines(model)) => {
             let text = cfsm_report::promela(model, bound)
                 .map_err(|error| console::refuse(&model.source, error))?;
             console::finish(console::raw(&text))
@@ -88,7 +88,7 @@ fn convert(args: &Args, limits: &Limits) -> Result<Status, Status> {
 fn aut(args: &Args, input: &Input, bound: u32, limits: &Limits) -> Result<Status, Status> {
     let subject = input.observable("--to aut")?;
     let by_steps = match (input, args.labels) {
-        (Input::Process(process), Some(Labels::Steps)) => {
+        (Input::Process(process), Some(AutLabels::Steps)) => {
             return Err(console::refuse(
                 &process.source,
                 Diagnostic::error(
@@ -97,7 +97,7 @@ fn aut(args: &Args, input: &Input, bound: u32, limits: &Limits) -> Result<Status
                 ),
             ));
         }
-        (Input::Machines(model), Some(Labels::Steps)) => Some(model),
+        (Input::Machines(model), Some(AutLabels::Steps)) => Some(model),
         (Input::Machines(model), None) if !model.has_actions() => Some(model),
         _ => None,
     };

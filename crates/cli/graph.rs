@@ -6,7 +6,7 @@ use cfsm_ccs::{Process, Space};
 use cfsm_graph::Budget;
 use cfsm_model::Model;
 use cfsm_report::draw::{Diagram, Sequence};
-use cfsm_report::{Findings, views};
+use cfsm_report::{ReportOn, views};
 use cfsm_verify::behaviour::{self, Observable};
 use cfsm_verify::excerpt::excerpt;
 use cfsm_verify::{Limits, Options, Reduction, Stop, VerifyError};
@@ -28,7 +28,7 @@ pub(crate) struct Args {
     path: PathBuf,
     /// What to draw of a model [default: machines, and states for a CCS process]
     #[arg(long)]
-    view: Option<View>,
+    view: Option<GraphView>,
     /// [default: by the ending of --output; else dot for a model, and svg for a trace]
     #[arg(long, visible_alias = "to")]
     format: Option<Format>,
@@ -50,7 +50,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum View {
+enum GraphView {
     /// Each machine's states and transitions
     Machines,
     /// Who talks to whom
@@ -151,18 +151,20 @@ fn diagram(args: &Args, options: &Options) -> Result<Diagram, Status> {
     let refuse =
         |model: &Model, error| console::refuse(&model.source, cfsm_report::refusal(&error));
     match (&input, args.view) {
-        (_, Some(View::Service)) => service(args, input.observable("--view service")?, options),
-        (Input::Process(process), None | Some(View::States)) => {
+        (_, Some(GraphView::Service)) => {
+            service(args, input.observable("--view service")?, options)
+        }
+        (Input::Process(process), None | Some(GraphView::States)) => {
             process_states(args, process, &options.limits)
         }
         (Input::Process(_), _) => misuse("a CCS process has the views `states` and `service`"),
-        (Input::Machines(model), Some(View::States)) => states(args, model, options)
+        (Input::Machines(model), Some(GraphView::States)) => states(args, model, options)
             .map_err(|it| refuse(model, it))?
             .map_err(|stop| no_graph(stop, &options.limits)),
         _ if args.limit.is_some() => {
             misuse("`--limit` goes with `--view states` or `--view service`")
         }
-        (Input::Machines(model), Some(View::Channels)) => {
+        (Input::Machines(model), Some(GraphView::Channels)) => {
             marked(args, model, options, views::channels).map_err(|it| refuse(model, it))
         }
         (Input::Machines(model), _) => {
@@ -218,7 +220,7 @@ fn marked(
     args: &Args,
     model: &Model,
     options: &Options,
-    draw: fn(&Model, Option<&Findings>) -> Diagram,
+    draw: fn(&Model, Option<&ReportOn>) -> Diagram,
 ) -> Result<Diagram, VerifyError> {
     if args.unmarked {
         return Ok(draw(model, None));
@@ -232,7 +234,7 @@ fn marked(
     }
     Ok(draw(
         model,
-        Some(&Findings {
+        Some(&ReportOn {
             subject: model,
             report,
         }),

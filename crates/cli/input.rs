@@ -1,6 +1,8 @@
 //! What a `MODEL` argument names: machines, or one process of a CCS file.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use cfsm_ccs::Process;
 use cfsm_graph::{Budget, Limits, Progress};
@@ -9,8 +11,8 @@ use cfsm_report::Present;
 use cfsm_verify::Subject;
 use cfsm_verify::behaviour::Observable;
 
-use crate::console;
 use crate::status::Status;
+use crate::{console, helper};
 
 /// A system that has loaded.
 pub(crate) enum Input {
@@ -47,6 +49,30 @@ pub(crate) fn split(argument: &Path, format: Option<Format>) -> (PathBuf, Option
         Some((file, name)) if is_ccs(file) && !argument.exists() => (file.into(), Some(name)),
         _ => (argument.to_owned(), None),
     }
+}
+
+/// Reads a file. A pipe may never end, so it is read on a thread that the limits can leave behind.
+pub(crate) fn read(path: &Path, limits: &Limits, progress: &Progress) -> Result<Source, Rejected> {
+    let ((sender, text), owned) = (mpsc::channel(), path.to_owned());
+    if path.is_file()
+        || helper::helper_thread().is_none_or(|thread| {
+            thread
+                .spawn(move || sender.send(Source::read(&owned)))
+                .is_err()
+        })
+    {
+        return Source::read(path);
+    }
+    within(limits, progress, |budget| {
+        loop {
+            if let Ok(source) = text.recv_timeout(Duration::from_millis(20)) {
+                return source;
+            }
+            budget.poll().map_err(|stop| {
+                Rejected::stopped(Source::new(&path.to_string_lossy(), ""), stop)
+            })?;
+        }
+    })
 }
 
 /// Runs a loader within the limits, and words the error if one is reached.

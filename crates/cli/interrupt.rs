@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use cfsm_verify::Progress;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::helper;
+
 /// The process's one [`Progress`]. From the first call on, signals interrupt it.
 pub(crate) fn progress() -> &'static Progress {
     static PROGRESS: LazyLock<Progress> = LazyLock::new(|| {
@@ -36,5 +38,5 @@ fn end_at_a_later_signal() -> std::io::Result<()> {
             }
         }
     };
-    crate::progress::helper_thread().map_or(Ok(()), |thread| thread.spawn(wait).map(drop))
+    helper::helper_thread().map_or(Ok(()), |thread| thread.spawn(wait).map(drop))
 }

@@ -7,6 +7,7 @@ mod compare;
 mod console;
 mod convert;
 mod graph;
+mod helper;
 mod input;
 mod interrupt;
 mod manual;

@@ -22,9 +22,14 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 impl InputArg {
-    pub(crate) fn read(&self, path: &Path) -> Result<Source, Rejected> {
+    pub(crate) fn read(
+        &self,
+        path: &Path,
+        limits: &Limits,
+        progress: &Progress,
+    ) -> Result<Source, Rejected> {
         let (file, _) = input::split(path, self.input_format);
-        Ok(Source::read(&file)?.with_format(self.input_format))
+        Ok(input::read(&file, limits, progress)?.with_format(self.input_format))
     }
 }
 
@@ -73,7 +78,7 @@ impl ModelArgs {
         progress: &Progress,
     ) -> Result<Input, Rejected> {
         let (_, process) = input::split(path, self.input.input_format);
-        let source = self.input.read(path)?;
+        let source = self.input.read(path, limits, progress)?;
         input::within(limits, progress, |budget| {
             Input::load(source, process, &self.over(base), budget)
         })

@@ -2,38 +2,21 @@
 //!
 //! A thread of its own reads the figures, so the search never waits for the terminal.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use cfsm_graph::{Phase, Reading};
+use cfsm_graph::{Phase, Progress, Reading};
 use cfsm_report::{grouped, visible};
-use cfsm_verify::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::console;
+use crate::helper::beside;
 
 /// A check that ends sooner shows nothing.
 const QUIET_START: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_millis(100);
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
-const STACK_BYTES: usize = 256 << 10;
-
-/// A small thread, unless the address space is too tight for one. The command then runs without it.
-pub(crate) fn helper_thread() -> Option<thread::Builder> {
-    (cfsm_graph::spare_threads() > 0).then(|| thread::Builder::new().stack_size(STACK_BYTES))
-}
-
-/// Runs `work` beside `helper`, whose channel closes when the work ends.
-pub(crate) fn beside<T>(helper: impl FnOnce(&Receiver<()>) + Send, work: impl FnOnce() -> T) -> T {
-    thread::scope(|scope| {
-        // Dropping the sender, also in a panic, wakes the helper at once.
-        let (_working, ended) = mpsc::channel();
-        let _ = helper_thread().map(|thread| thread.spawn_scoped(scope, move || helper(&ended)));
-        work()
-    })
-}
 
 /// Runs `work`, and meanwhile shows its progress under the name of its model.
 pub(crate) fn watch<T>(name: &str, work: impl FnOnce(&'static Progress) -> T) -> T {

@@ -122,7 +122,11 @@ pub(crate) fn run(args: &Args) -> Result<Status, Status> {
     if let Some(page) = &args.html {
         output_file::PAGE.ensure_spares_inputs(page, std::slice::from_ref(&args.path))?;
     }
-    let source = console::accepted(args.input.read(&args.path))?;
+    let source = console::accepted(args.input.read(
+        &args.path,
+        &args.search.options(None, Reduction::Off).limits,
+        crate::interrupt::progress(),
+    ))?;
     let axis = |name: &str, values: Vec<String>| Axis {
         name: name.to_owned(),
         values,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use cfsm_graph::Budget;
 use cfsm_verify::{Limits, Stop};
 
-use crate::{console, interrupt, progress};
+use crate::{console, helper, interrupt};
 
 const TICK: Duration = Duration::from_millis(4);
 /// What is left to a search that has stopped, for saying so or for a result without it.
@@ -38,5 +38,5 @@ pub(crate) fn guard<T>(what: &str, limits: &Limits, work: impl FnOnce() -> T) ->
             }
         }
     };
-    progress::beside(watch, work)
+    helper::beside(watch, work)
 }

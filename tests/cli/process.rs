@@ -134,3 +134,55 @@ fn a_terminal_gets_progress_and_then_a_report_in_colour_unless_told_otherwise() 
         assert_eq!(report.contains('\u{1b}'), has_colour, "{report}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn neither_a_long_run_nor_many_handshakes_of_a_process_use_up_the_memory() {
+    let scratch = Scratch::new();
+    let bits = (0..19).map(|n| {
+        format!(
+            "Z{n} = i{n}.'d{n}.O{n}; O{n} = i{n}.'i{m}.d{m}.'d{n}.Z{n};",
+            m = n + 1
+        )
+    });
+    let [zeros, hidden] = [("Z#", " | "), ("i#, d#", ", ")].map(|(form, joint)| {
+        Vec::from_iter((0..19).map(|n| form.replace('#', &n.to_string()))).join(joint)
+    });
+    scratch.write(
+        "long.ccs",
+        format!(
+            "{} T = 'i0.d0.T; P = (T | {zeros}) \\ {{{hidden}, i19}};",
+            String::from_iter(bits)
+        ),
+    );
+    let long = scratch
+        .shell("ulimit -v 600000; $0 long.ccs:P --format json")
+        .json();
+    assert_eq!(
+        long["checks"]["deadlock"]["summary"],
+        "found by a run too long to show"
+    );
+
+    let doublings = (0..12).map(|n| format!("A{} = A{n} | A{n};", n + 1));
+    scratch.write(
+        "wide.ccs",
+        format!("A0 = a.A0 + 'a.A0; {}", String::from_iter(doublings)),
+    );
+    assert_eq!(
+        scratch
+            .shell("ulimit -v 400000; $0 wide.ccs:A12 --timeout 2s")
+            .status,
+        3
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn the_time_limit_covers_a_pipe_that_never_ends() {
+    let done = Scratch::new().shell("mkfifo silent; $0 silent --timeout 50ms");
+    assert!(
+        done.status == 3 && done.err.contains("time limit"),
+        "{}",
+        done.err
+    );
+}

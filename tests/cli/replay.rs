@@ -248,3 +248,34 @@ fn names_stay_text() {
         );
     }
 }
+
+#[test]
+fn new_types_or_new_names_alone_do_not_mend_a_defect() {
+    let scratch = Scratch::new();
+    for (name, ty, value) in [
+        ("a", "0..3", "1"),
+        ("b", "4..7", "5"),
+        ("c", "bool", "true"),
+    ] {
+        scratch.write(&format!("{name}.yaml"), format!("
+Messages: {{req: [{ty}]}}
+A: {{Initial: s, Transitions: [{{from: s, to: t, event: -req({value})}}, {{from: t, to: s, event: +ok}}]}}
+B: {{Initial: s, Transitions: [{{from: s, to: t, event: +req(x)}}, {{from: t, to: s, event: +ok}}]}}"));
+    }
+    scratch.write(
+        "p.ccs",
+        "P = L | R; L = a.L1; L1 = b.0; R = c.R1; R1 = d.0;",
+    );
+    scratch.write(
+        "q.ccs",
+        "P = S | M; M = a.M1; M1 = b.0; S = c.S1; S1 = d.0;",
+    );
+    scratch.run("a.yaml p.ccs");
+    for (trace, edited) in [("a", "b.yaml"), ("a", "c.yaml"), ("p.P", "q.ccs")] {
+        scratch.expect(
+            &format!("replay cfsm-traces/{trace}.deadlock.json --verify --model {edited}"),
+            1,
+            "is run in place of the trace",
+        );
+    }
+}

@@ -5,10 +5,10 @@ use cfsm_model::{Diagnostic, Source};
 use index_vec::{IndexVec, index_vec};
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::parse::undefined;
-use crate::step::{Engine, Offer, Part, State};
+use crate::Process;
+use crate::parse::{Failure, undefined};
+use crate::step::{Offer, Semantics, State, StatePart};
 use crate::term::{Definition, File, Term, TermId};
-use crate::{Failure, Process};
 
 /// The most parts, in all the states and offers of a file. Names can double them at each level.
 const MOST_PARTS: usize = 1 << 24;
@@ -24,20 +24,17 @@ pub(crate) fn process(
     let order = operands_first(&file).map_err(Failure::Errors)?;
     let chosen = choose(&file, source, name).map_err(|error| Failure::Errors(vec![error]))?;
     let mut compiler = Compiler {
-        engine: Engine::new(file.filters.clone(), file.channels.len()),
+        engine: Semantics::new(file.filters.clone(), file.channels.len()),
         states: index_vec![State::default(); file.terms.len()],
         offers: index_vec![Vec::new(); file.terms.len()],
         parts: 0,
         file: &file,
+        budget,
     };
     for pass in [Compiler::add_state, Compiler::add_offers] {
         for &term in &order {
-            let before = compiler.parts;
-            pass(&mut compiler, term).ok_or_else(|| {
-                let message = "this process is too large once its names are written out";
-                Failure::Errors(vec![Diagnostic::error(file.spans[term], message)])
-            })?;
-            budget.spend(1 + compiler.parts - before)?;
+            budget.spend(1)?;
+            pass(&mut compiler, term)?;
         }
     }
     let (states, offers, filters) = (compiler.states, compiler.offers, compiler.engine.filters);
@@ -121,54 +118,65 @@ fn operands_first(file: &File) -> Result<Vec<TermId>, Vec<Diagnostic>> {
     errors.is_empty().then_some(order).ok_or(errors)
 }
 
-/// Its methods give `None` when the file has too many parts.
 struct Compiler<'f> {
     file: &'f File,
-    engine: Engine,
+    budget: &'f Budget<'f>,
+    engine: Semantics,
     states: IndexVec<TermId, State>,
     offers: IndexVec<TermId, Vec<Offer>>,
     parts: usize,
 }
 
 impl Compiler<'_> {
-    fn spend(&mut self, parts: usize) -> Option<()> {
+    /// Counts the parts that a term is about to get.
+    fn spend(&mut self, term: TermId, parts: usize) -> Result<(), Failure> {
         self.parts += parts;
-        (self.parts <= MOST_PARTS).then_some(())
+        if self.parts > MOST_PARTS {
+            let message = "this process is too large once its names are written out";
+            return Err(Failure::Errors(vec![Diagnostic::error(
+                self.file.spans[term],
+                message,
+            )]));
+        }
+        Ok(self.budget.spend(parts)?)
     }
 
-    fn add_state(&mut self, term: TermId) -> Option<()> {
+    fn add_state(&mut self, term: TermId) -> Result<(), Failure> {
         let operands = self.file.unguarded(term);
         let operator = match self.file.terms[term] {
-            Term::Parallel(_) => Some(Part::Parallel(operands.len() as u32)),
-            Term::Filtered(_, filter) => Some(Part::Filter(filter)),
+            Term::Parallel(_) => Some(StatePart::Parallel(operands.len() as u32)),
+            Term::Filtered(_, filter) => Some(StatePart::Filter(filter)),
             // A component goes by its name, so that it is shown by it.
             Term::Named(_) if !self.is_sequential(operands[0]) => None,
             _ => {
-                self.states[term] = State(vec![Part::Component(term)]);
-                return Some(());
+                self.states[term] = State(vec![StatePart::Component(term)]);
+                return Ok(());
             }
         };
-        self.spend(operands.iter().map(|&it| self.states[it].0.len()).sum())?;
+        self.spend(
+            term,
+            operands.iter().map(|&it| self.states[it].0.len()).sum(),
+        )?;
         let parts = operands.iter().flat_map(|&it| &self.states[it].0).copied();
         let state = self.engine.tidy(parts.chain(operator));
-        if let Some(&Part::Filter(filter)) = state.0.last() {
-            self.spend(self.engine.filters.rules(filter).len())?;
+        if let Some(&StatePart::Filter(filter)) = state.0.last() {
+            self.spend(term, self.engine.filters.rules(filter).len())?;
         }
         self.states[term] = state;
-        Some(())
+        Ok(())
     }
 
     fn is_sequential(&self, term: TermId) -> bool {
         matches!(self.file.terms[term], Term::Prefix(..) | Term::Choice(_))
     }
 
-    fn add_offers(&mut self, term: TermId) -> Option<()> {
-        if self.states[term].0 != [Part::Component(term)] {
-            return Some(());
+    fn add_offers(&mut self, term: TermId) -> Result<(), Failure> {
+        if self.states[term].0 != [StatePart::Component(term)] {
+            return Ok(());
         }
         let mut offers = Vec::new();
         if let Term::Prefix(action, rest) = self.file.terms[term] {
-            self.spend(self.states[rest].0.len())?;
+            self.spend(term, self.states[rest].0.len())?;
             offers.push(Offer {
                 action,
                 target: self.states[rest].clone(),
@@ -178,18 +186,11 @@ impl Compiler<'_> {
         let mut moves = Vec::new();
         for &operand in self.file.unguarded(term) {
             let state = self.states[operand].clone();
-            let count = |it: TermId| self.offers[it].len();
-            // Any two offers might meet.
-            let offered: usize = state.components().map(count).sum();
-            self.spend(if state.0.len() > 1 {
-                offered * offered / 4
-            } else {
-                0
-            })?;
-            self.engine.moves(&self.offers, &state, &mut moves);
+            let is_whole = self.engine.moves(&self.offers, &state, &mut moves);
+            self.spend(term, if is_whole { 0 } else { MOST_PARTS + 1 })?;
             for step in &moves {
                 let target = self.engine.after(&self.offers, &state, step);
-                self.spend(target.0.len())?;
+                self.spend(term, target.0.len())?;
                 offers.push(Offer {
                     action: step.action,
                     target,
@@ -198,6 +199,6 @@ impl Compiler<'_> {
             }
         }
         self.offers[term] = offers;
-        Some(())
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@
 
 use indexmap::IndexSet;
 
-use crate::term::{Action, Channel};
+use crate::action::{Action, Port};
 
 index_vec::define_index_type! {
     /// One of some [`Filters`].
@@ -18,30 +18,30 @@ pub(crate) enum Image {
     Restricted,
     /// They become `tau`.
     Hidden,
-    Renamed(Channel),
+    Renamed(Port),
 }
 
-pub(crate) type Rule = (Channel, Image);
+pub(crate) type FilterRule = (Port, Image);
 
 /// Distinct filters, each as its sorted rules.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Filters(IndexSet<Vec<Rule>, ahash::RandomState>);
+pub(crate) struct Filters(IndexSet<Vec<FilterRule>, ahash::RandomState>);
 
 impl Filters {
     /// No channel may have two rules that differ.
-    pub(crate) fn add(&mut self, mut rules: Vec<Rule>) -> FilterId {
+    pub(crate) fn add(&mut self, mut rules: Vec<FilterRule>) -> FilterId {
         rules.retain(|&(old, new)| new != Image::Renamed(old));
         rules.sort_unstable();
         rules.dedup();
         FilterId::new(self.0.insert_full(rules).0)
     }
 
-    pub(crate) fn rules(&self, filter: FilterId) -> &[Rule] {
+    pub(crate) fn rules(&self, filter: FilterId) -> &[FilterRule] {
         &self.0[filter.index()]
     }
 
     #[inline]
-    fn image(&self, filter: FilterId, channel: Channel) -> Image {
+    fn image(&self, filter: FilterId, channel: Port) -> Image {
         let rules = self.rules(filter);
         let found = rules.binary_search_by_key(&channel, |&(old, _)| old);
         found.map_or(Image::Renamed(channel), |at| rules[at].1)

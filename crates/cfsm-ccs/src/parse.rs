@@ -1,15 +1,15 @@
 //! From tokens to terms. Names may be used before they are defined, so they are collected first.
 
 use ahash::{AHashMap, RandomState};
-use cfsm_graph::Budget;
+use cfsm_graph::{Budget, Stop};
 use cfsm_model::{Diagnostic, Span, closest};
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::Failure;
+use crate::action::{Action, Port};
 use crate::filter::{FilterId, Filters, Image};
-use crate::term::{Action, Channel, Definition, DefinitionId, File, Term, TermId};
-use crate::tokens::{Kind, Token, tokens};
+use crate::term::{Definition, DefinitionId, File, Term, TermId};
+use crate::tokens::{Token, TokenKind, tokens};
 
 /// Brackets are the only thing that the parser recurses on.
 const DEEPEST: usize = 100;
@@ -52,7 +52,7 @@ pub(crate) fn file(text: &str, budget: &Budget) -> Result<File, Failure> {
     };
     parser.term(Term::Nil, Span::default());
     let mut bodies = Vec::new();
-    while parser.peek().kind != Kind::End && parser.errors.len() < MOST_ERRORS {
+    while parser.peek().kind != TokenKind::End && parser.errors.len() < MOST_ERRORS {
         budget.spend(4)?;
         let start = parser.at;
         match parser.declaration() {
@@ -62,7 +62,7 @@ pub(crate) fn file(text: &str, budget: &Budget) -> Result<File, Failure> {
         // After a missing `;` the next statement still counts, so that the `;` is the one error.
         parser.at += usize::from(parser.at == start);
         while !parser.is_at_statement()
-            && !matches!(parser.next().kind, Kind::Sign(';') | Kind::End)
+            && !matches!(parser.next().kind, TokenKind::Sign(';') | TokenKind::End)
         {}
     }
     for (id, start) in bodies {
@@ -118,12 +118,12 @@ impl<'t> Parser<'t> {
 
     fn next(&mut self) -> Token<'t> {
         let token = self.peek();
-        self.at += usize::from(token.kind != Kind::End);
+        self.at += usize::from(token.kind != TokenKind::End);
         token
     }
 
     fn eat(&mut self, sign: char) -> bool {
-        let is_there = self.peek().kind == Kind::Sign(sign);
+        let is_there = self.peek().kind == TokenKind::Sign(sign);
         self.at += usize::from(is_there);
         is_there
     }
@@ -138,10 +138,10 @@ impl<'t> Parser<'t> {
     fn is_at_statement(&self) -> bool {
         let name = self.at + usize::from(matches!(self.peek().text, "set" | "agent"));
         let kinds = self.tokens[name..].iter().take(2).map(|token| token.kind);
-        kinds.eq([Kind::Upper, Kind::Sign('=')])
+        kinds.eq([TokenKind::Upper, TokenKind::Sign('=')])
     }
 
-    fn expect(&mut self, kind: Kind, wanted: &str) -> Parsed<Token<'t>> {
+    fn expect(&mut self, kind: TokenKind, wanted: &str) -> Parsed<Token<'t>> {
         match self.peek().kind == kind {
             true => Ok(self.next()),
             false => Err(self.peek().instead_of(wanted)),
@@ -149,15 +149,15 @@ impl<'t> Parser<'t> {
     }
 
     fn sign(&mut self, sign: char) -> Parsed<Token<'t>> {
-        self.expect(Kind::Sign(sign), &format!("`{sign}`"))
+        self.expect(TokenKind::Sign(sign), &format!("`{sign}`"))
     }
 
     /// Checks that the statement ends here, and leaves its `;`.
     fn ending(&self) -> Parsed<Span> {
         let next = self.peek();
         match next.kind {
-            Kind::Sign(';') => Ok(next.span),
-            Kind::Sign('.') => Err(Diagnostic::error(
+            TokenKind::Sign(';') => Ok(next.span),
+            TokenKind::Sign('.') => Err(Diagnostic::error(
                 next.span,
                 "only an action can come before `.`",
             )
@@ -183,7 +183,10 @@ impl<'t> Parser<'t> {
     fn declaration(&mut self) -> Parsed<Option<(DefinitionId, usize)>> {
         let first = self.peek();
         self.at += usize::from(matches!(first.text, "set" | "agent"));
-        let name = self.expect(Kind::Upper, "a name that starts with an upper-case letter")?;
+        let name = self.expect(
+            TokenKind::Upper,
+            "a name that starts with an upper-case letter",
+        )?;
         self.sign('=')?;
         if first.text == "set" {
             let filter = self.restriction()?;
@@ -244,7 +247,7 @@ impl<'t> Parser<'t> {
 
     fn prefixed(&mut self) -> Parsed<TermId> {
         let mut actions = Vec::new();
-        while matches!(self.peek().kind, Kind::Lower | Kind::Sign('\'')) {
+        while matches!(self.peek().kind, TokenKind::Lower | TokenKind::Sign('\'')) {
             let start = self.peek().span.start;
             let is_output = self.eat('\'');
             let action = if !is_output && self.eat_tau() {
@@ -262,11 +265,14 @@ impl<'t> Parser<'t> {
     }
 
     /// `refusal` says why `tau` will not do.
-    fn channel(&mut self, refusal: &str) -> Parsed<Channel> {
-        let label = self.expect(Kind::Lower, "a label that starts with a lower-case letter")?;
+    fn channel(&mut self, refusal: &str) -> Parsed<Port> {
+        let label = self.expect(
+            TokenKind::Lower,
+            "a label that starts with a lower-case letter",
+        )?;
         match label.text {
             "tau" => Err(Diagnostic::error(label.span, format!("`tau` {refusal}"))),
-            text => Ok(Channel::new(self.channels.insert_full(text).0)),
+            text => Ok(Port::new(self.channels.insert_full(text).0)),
         }
     }
 
@@ -278,7 +284,7 @@ impl<'t> Parser<'t> {
                 self.relabelling()?
             } else if !self.eat('\\') {
                 return Ok(term);
-            } else if self.peek().kind == Kind::Upper {
+            } else if self.peek().kind == TokenKind::Upper {
                 let name = self.next();
                 let known = self.sets.keys().copied();
                 let unknown = || undefined("set", name.text, Some(name.span), known);
@@ -295,7 +301,7 @@ impl<'t> Parser<'t> {
         let mut rules = Vec::new();
         while !self.eat('}') {
             if !rules.is_empty() {
-                self.expect(Kind::Sign(','), "`,` or `}`")?;
+                self.expect(TokenKind::Sign(','), "`,` or `}`")?;
             }
             rules.push((self.channel("cannot be restricted")?, Image::Restricted));
         }
@@ -319,7 +325,7 @@ impl<'t> Parser<'t> {
             if self.eat(']') {
                 return Ok(self.filters.add(rules));
             }
-            self.expect(Kind::Sign(','), "`,` or `]`")?;
+            self.expect(TokenKind::Sign(','), "`,` or `]`")?;
         }
     }
 
@@ -327,22 +333,22 @@ impl<'t> Parser<'t> {
         let token = self.next();
         match token.kind {
             _ if token.text.starts_with(|c: char| c.is_ascii_digit())
-                && (token.text != "0" || self.peek().kind == Kind::Sign('.')) =>
+                && (token.text != "0" || self.peek().kind == TokenKind::Sign('.')) =>
             {
                 Err(timed(Some(token.span)))
             }
-            Kind::Sign('0') => Ok(File::NIL),
-            Kind::Sign('(') if self.depth == DEEPEST => {
+            TokenKind::Sign('0') => Ok(File::NIL),
+            TokenKind::Sign('(') if self.depth == DEEPEST => {
                 let message = format!("brackets are nested more than {DEEPEST} deep");
                 Err(Diagnostic::error(token.span, message).help("give an inner part a name"))
             }
-            Kind::Sign('(') => {
+            TokenKind::Sign('(') => {
                 self.depth += 1;
                 let inner = self.choice()?;
                 self.depth -= 1;
                 self.sign(')').map(|_| inner)
             }
-            Kind::Upper => {
+            TokenKind::Upper => {
                 let known = self.definitions.iter().map(|it| it.name.as_str());
                 let unknown = || undefined("process", token.text, Some(token.span), known);
                 let id = *self.names.get(token.text).ok_or_else(unknown)?;
@@ -351,5 +357,17 @@ impl<'t> Parser<'t> {
             }
             _ => Err(token.instead_of("a process")),
         }
+    }
+}
+
+/// Why a file gives no process.
+pub(crate) enum Failure {
+    Errors(Vec<Diagnostic>),
+    Stopped(Stop),
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
     }
 }

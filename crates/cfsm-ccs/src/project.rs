@@ -29,13 +29,13 @@ pub struct SavedProperty {
     /// Its kind and its position from 1, such as `bisimilar-2`.
     pub name: String,
     /// What it claims.
-    pub claim: Claim,
+    pub claim: Assertion,
 }
 
 /// What a property of a project claims.
 #[derive(Clone, Debug)]
 #[allow(missing_docs, reason = "the names of the fields say it all")]
-pub enum Claim {
+pub enum Assertion {
     /// A formula holds of a process.
     Hml { process: String, formula: String },
     /// The relation, as `compare` names it, holds between two processes.
@@ -131,7 +131,7 @@ impl StoredProperty {
             let formula = format!("{definitions}\n{goal}").trim().to_owned();
             (
                 "hml",
-                Claim::Hml {
+                Assertion::Hml {
                     process: need(options.process, "process")?,
                     formula,
                 },
@@ -156,7 +156,7 @@ impl StoredProperty {
             ];
             (
                 relation,
-                Claim::Related {
+                Assertion::Related {
                     processes,
                     relation,
                     is_weak,

@@ -2,17 +2,18 @@
 
 use cfsm_model::{Position, Span};
 
+use crate::action::Action;
 use crate::filter::{FilterId, Image};
-use crate::step::Part;
+use crate::step::StatePart;
 use crate::term::{Term, TermId};
-use crate::{Action, Process, Share};
+use crate::{Process, Share};
 
 /// A term whose text is longer than this is cut short, and told by its place.
 const LONGEST: usize = 60;
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+enum Precedence {
     Choice,
     Parallel,
     Prefix,
@@ -35,7 +36,7 @@ impl Process {
             return self.file.definitions[id].name.clone();
         }
         let mut text = String::new();
-        if self.write(term, Binding::Choice, 0, &mut text).is_some() {
+        if self.write(term, Precedence::Choice, 0, &mut text).is_some() {
             return text;
         }
         text.truncate(LONGEST / 2);
@@ -66,24 +67,24 @@ impl Process {
 
     /// What a component becomes in a step.
     pub fn target_text(&self, share: Share) -> String {
-        let mut texts: Vec<(String, Binding)> = Vec::new();
-        let inside = |(text, own): (String, Binding), outer| match own < outer {
+        let mut texts: Vec<(String, Precedence)> = Vec::new();
+        let inside = |(text, own): (String, Precedence), outer| match own < outer {
             true => format!("({text})"),
             false => text,
         };
         for &part in &share.offer(&self.offers).target.0 {
             let next = match part {
-                Part::Component(term) => (self.component_text(term), self.binding(term)),
-                Part::Parallel(count) => {
+                StatePart::Component(term) => (self.component_text(term), self.binding(term)),
+                StatePart::Parallel(count) => {
                     let operands = texts.drain(texts.len() - count as usize..);
-                    let operands = operands.map(|it| inside(it, Binding::Prefix));
-                    (Vec::from_iter(operands).join(" | "), Binding::Parallel)
+                    let operands = operands.map(|it| inside(it, Precedence::Prefix));
+                    (Vec::from_iter(operands).join(" | "), Precedence::Parallel)
                 }
-                Part::Filter(filter) => {
-                    let operand = texts.pop().map(|it| inside(it, Binding::Filter));
+                StatePart::Filter(filter) => {
+                    let operand = texts.pop().map(|it| inside(it, Precedence::Filter));
                     (
                         operand.unwrap_or_default() + &self.filter_text(filter),
-                        Binding::Filter,
+                        Precedence::Filter,
                     )
                 }
             };
@@ -92,17 +93,23 @@ impl Process {
         texts.pop().map(|(text, _)| text).unwrap_or_default()
     }
 
-    fn binding(&self, term: TermId) -> Binding {
+    fn binding(&self, term: TermId) -> Precedence {
         match self.file.terms[term] {
-            Term::Choice(_) => Binding::Choice,
-            Term::Parallel(_) => Binding::Parallel,
-            Term::Prefix(..) => Binding::Prefix,
-            _ => Binding::Filter,
+            Term::Choice(_) => Precedence::Choice,
+            Term::Parallel(_) => Precedence::Parallel,
+            Term::Prefix(..) => Precedence::Prefix,
+            _ => Precedence::Filter,
         }
     }
 
     /// Gives up once the text is too long, which also limits the recursion.
-    fn write(&self, term: TermId, outer: Binding, depth: usize, text: &mut String) -> Option<()> {
+    fn write(
+        &self,
+        term: TermId,
+        outer: Precedence,
+        depth: usize,
+        text: &mut String,
+    ) -> Option<()> {
         (text.len().max(depth) <= LONGEST).then_some(())?;
         let needs_brackets = self.binding(term) < outer;
         text.extend(needs_brackets.then_some('('));
@@ -115,14 +122,14 @@ impl Process {
         match &self.file.terms[term] {
             Term::Nil => text.push('0'),
             Term::Named(id) => text.push_str(&self.file.definitions[*id].name),
-            Term::Choice(terms) => join(terms, " + ", Binding::Parallel)?,
-            Term::Parallel(terms) => join(terms, " | ", Binding::Prefix)?,
+            Term::Choice(terms) => join(terms, " + ", Precedence::Parallel)?,
+            Term::Parallel(terms) => join(terms, " | ", Precedence::Prefix)?,
             Term::Prefix(action, rest) => {
                 *text += &format!("{}.", self.action_text(*action));
-                self.write(*rest, Binding::Prefix, depth + 1, text)?;
+                self.write(*rest, Precedence::Prefix, depth + 1, text)?;
             }
             Term::Filtered(inner, filter) => {
-                self.write(*inner, Binding::Filter, depth + 1, text)?;
+                self.write(*inner, Precedence::Filter, depth + 1, text)?;
                 *text += &self.filter_text(*filter);
             }
         }

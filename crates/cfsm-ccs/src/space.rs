@@ -5,9 +5,10 @@
 
 use cfsm_graph::{Budget, Buffer, Edge, Graph, Lists, Node, Phase, Stop};
 
-use crate::step::Part;
+use crate::process::Stepper;
+use crate::step::StatePart;
 use crate::term::{File, TermId};
-use crate::{Move, Process, State, Stepper};
+use crate::{Move, Process, State};
 
 /// With no limit on states, a search spends only so much on states that are larger than any that
 /// the file writes out, since the process very likely grows without end. A step from one costs the
@@ -37,7 +38,7 @@ pub struct Space<'p, 'b> {
 
 #[derive(Debug)]
 struct Store<'b> {
-    shapes: Lists<'b, Part>,
+    shapes: Lists<'b, StatePart>,
     states: Lists<'b, u64>,
     /// Of one field.
     bits: u32,
@@ -51,9 +52,9 @@ impl Store<'_> {
         ((field / in_word) as usize, field % in_word * self.bits)
     }
 
-    fn shape_of(state: &State) -> Vec<Part> {
+    fn shape_of(state: &State) -> Vec<StatePart> {
         let blanked = state.0.iter().map(|&part| match part {
-            Part::Component(_) => Part::Component(File::NIL),
+            StatePart::Component(_) => StatePart::Component(File::NIL),
             operator => operator,
         });
         blanked.collect()
@@ -69,14 +70,14 @@ impl Store<'_> {
         }
     }
 
-    fn shape(&self, words: &[u64]) -> &[Part] {
+    fn shape(&self, words: &[u64]) -> &[StatePart] {
         self.shapes.get(words[0] as u32)
     }
 
     fn unpack(&self, words: &[u64], state: &mut State) {
         self.shape(words).clone_into(&mut state.0);
         let components = state.0.iter_mut().filter_map(|part| match part {
-            Part::Component(term) => Some(term),
+            StatePart::Component(term) => Some(term),
             _ => None,
         });
         for (term, position) in components.zip(0..) {
@@ -149,15 +150,15 @@ impl<'p, 'b> Space<'p, 'b> {
             }
             (self.store.states.get(node as u32)).clone_into(&mut source);
             self.store.unpack(&source, &mut state);
-            self.stepper.moves(&state, &mut moves);
+            let mut is_open = !self.stepper.moves(&state, &mut moves);
             if state.0.len() > self.stepper.process.largest {
                 self.has_grown = true;
                 spent = spent.saturating_add(moves.len() * (state.0.len() + UPKEEP));
             }
-            let mut is_open = false;
+
             edges.clear();
             for step in &moves {
-                if work % 1024 == 0 {
+                if work % 1024 == 0 || source.len() > 64 {
                     budget.check(self.state_count() as u64)?;
                 }
                 work += 1_u64;
@@ -195,7 +196,7 @@ impl<'p, 'b> Space<'p, 'b> {
     fn take(&mut self, state: &State, step: &Move, words: &mut Vec<u64>) -> Result<bool, Stop> {
         for share in step.shares() {
             let offer = share.offer(&self.stepper.process.offers);
-            let [Part::Component(term)] = offer.target.0[..] else {
+            let [StatePart::Component(term)] = offer.target.0[..] else {
                 let target = self.stepper.after(state, step);
                 return target.map_or(Ok(false), |it| self.pack(&it, words).map(|()| true));
             };

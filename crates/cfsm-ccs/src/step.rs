@@ -3,16 +3,16 @@
 use cfsm_model::Span;
 use index_vec::IndexSlice;
 
-use crate::Process;
+use crate::action::Action;
 use crate::filter::{FilterId, Filters};
-use crate::term::{Action, File, TermId};
+use crate::term::{File, TermId};
 
-/// How far a state may grow beyond twice the largest that its file writes out, in parts.
-const GROWTH: usize = 256;
+/// The handshakes of one state grow with the square of its components. About so many are followed.
+const MOST_HANDSHAKES: usize = 1 << 19;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Part {
+pub(crate) enum StatePart {
     /// `0`, a prefix, a choice, or the name of one of the last two.
     Component(TermId),
     /// Of so many operands.
@@ -22,13 +22,13 @@ pub(crate) enum Part {
 
 /// A state: its components and the operators over them, each operator after its operands.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct State(pub(crate) Vec<Part>);
+pub struct State(pub(crate) Vec<StatePart>);
 
 impl State {
     /// The sequential components, from left to right.
     pub fn components(&self) -> impl Iterator<Item = TermId> {
         self.0.iter().filter_map(|part| match *part {
-            Part::Component(term) => Some(term),
+            StatePart::Component(term) => Some(term),
             _ => None,
         })
     }
@@ -86,7 +86,7 @@ impl Move {
 
 /// The rules of the operators. It holds the filters because tidying can make new ones.
 #[derive(Clone, Debug)]
-pub(crate) struct Engine {
+pub(crate) struct Semantics {
     pub(crate) filters: Filters,
     /// Where the moves of each operand start.
     starts: Vec<usize>,
@@ -95,7 +95,7 @@ pub(crate) struct Engine {
     earlier: Vec<u32>,
 }
 
-impl Engine {
+impl Semantics {
     pub(crate) fn new(filters: Filters, channels: usize) -> Self {
         Self {
             filters,
@@ -105,13 +105,14 @@ impl Engine {
         }
     }
 
-    pub(crate) fn moves(&mut self, offers: &Offers, state: &State, moves: &mut Vec<Move>) {
+    /// Returns whether the moves are all that the state has.
+    pub(crate) fn moves(&mut self, offers: &Offers, state: &State, moves: &mut Vec<Move>) -> bool {
         moves.clear();
         self.starts.clear();
-        let mut position = 0;
+        let (mut position, mut offered, mut is_whole) = (0, 0, true);
         for &part in &state.0 {
             match part {
-                Part::Component(component) => {
+                StatePart::Component(component) => {
                     self.starts.push(moves.len());
                     moves.extend(offers[component].iter().zip(0..).map(|(it, choice)| Move {
                         action: it.action,
@@ -122,10 +123,13 @@ impl Engine {
                         },
                         second: None,
                     }));
-                    position += 1;
+                    (position, offered) = (position + 1, offered + offers[component].len());
                 }
-                Part::Parallel(operands) => self.shake_hands(operands as usize, moves),
-                Part::Filter(filter) => {
+                StatePart::Parallel(operands) => {
+                    is_whole &=
+                        self.shake_hands(operands as usize, offered + MOST_HANDSHAKES, moves)
+                }
+                StatePart::Filter(filter) => {
                     let start = self.starts[self.starts.len() - 1];
                     let mut kept = start;
                     for at in start..moves.len() {
@@ -141,11 +145,14 @@ impl Engine {
                 }
             }
         }
+        is_whole
     }
 
     /// Makes one operand of the last few, and adds a move for each input and output that meet.
-    fn shake_hands(&mut self, operands: usize, moves: &mut Vec<Move>) {
+    /// Returns false if those may be too many.
+    fn shake_hands(&mut self, operands: usize, most: usize, moves: &mut Vec<Move>) -> bool {
         let (first, end) = (self.starts.len() - operands, moves.len());
+
         self.starts.push(end);
         self.earlier.resize(self.earlier.len().max(end), NONE);
         for operand in self.starts[first..].windows(2) {
@@ -154,7 +161,7 @@ impl Engine {
                     continue;
                 };
                 let mut other = self.latest[wanted.label().index()];
-                while other != NONE {
+                while other != NONE && moves.len() < most {
                     let (own, theirs) = (moves[at].first, moves[other as usize].first);
                     let (output, input) = match wanted.is_output() {
                         true => (theirs, own),
@@ -177,13 +184,14 @@ impl Engine {
             self.latest[step.action.label().index()] = NONE;
         }
         self.starts.truncate(first + 1);
+        moves.len() < most
     }
 
     /// A step that only replaces components leaves each in its place, even one that is `0`.
     pub(crate) fn after(&mut self, offers: &Offers, state: &State, step: &Move) -> State {
         let (mut parts, mut position) = (Vec::with_capacity(state.0.len()), 0);
         for &part in &state.0 {
-            let is_component = matches!(part, Part::Component(_));
+            let is_component = matches!(part, StatePart::Component(_));
             match (step.shares()).find(|share| is_component && share.position == position) {
                 Some(share) => parts.extend(&share.offer(offers).target.0),
                 None => parts.push(part),
@@ -197,26 +205,29 @@ impl Engine {
     }
 
     /// Drops each `0`, flattens parallel compositions, and merges filters that lie on each other.
-    pub(crate) fn tidy(&mut self, parts: impl Iterator<Item = Part>) -> State {
+    pub(crate) fn tidy(&mut self, parts: impl Iterator<Item = StatePart>) -> State {
         // Each operand's count of things in parallel. Its operator is written when a filter or the
         // end needs it.
         let (mut tidy, mut widths) = (Vec::new(), Vec::<u32>::new());
-        let seal =
-            |tidy: &mut Vec<Part>, width| tidy.extend((width > 1).then_some(Part::Parallel(width)));
+        let seal = |tidy: &mut Vec<StatePart>, width| {
+            tidy.extend((width > 1).then_some(StatePart::Parallel(width)))
+        };
         for part in parts {
             let width = match part {
-                Part::Component(File::NIL) => 0,
-                Part::Component(_) => {
+                StatePart::Component(File::NIL) => 0,
+                StatePart::Component(_) => {
                     tidy.push(part);
                     1
                 }
-                Part::Parallel(count) => widths.drain(widths.len() - count as usize..).sum(),
-                Part::Filter(outer) => {
+                StatePart::Parallel(count) => widths.drain(widths.len() - count as usize..).sum(),
+                StatePart::Filter(outer) => {
                     let width = widths.pop().unwrap_or(0);
                     seal(&mut tidy, width);
                     match tidy.last_mut() {
                         _ if width == 0 => {}
-                        Some(Part::Filter(inner)) => *inner = self.filters.compose(*inner, outer),
+                        Some(StatePart::Filter(inner)) => {
+                            *inner = self.filters.compose(*inner, outer)
+                        }
                         _ => tidy.push(part),
                     }
                     width.min(1)
@@ -225,37 +236,7 @@ impl Engine {
             widths.push(width);
         }
         seal(&mut tidy, widths.pop().unwrap_or(0));
-        tidy.extend(tidy.is_empty().then_some(Part::Component(File::NIL)));
+        tidy.extend(tidy.is_empty().then_some(StatePart::Component(File::NIL)));
         State(tidy)
-    }
-}
-
-/// Takes the steps of a process. A state means something only to the stepper that made it.
-#[derive(Clone, Debug)]
-pub struct Stepper<'p> {
-    /// What it runs.
-    pub process: &'p Process,
-    engine: Engine,
-}
-
-impl<'p> Stepper<'p> {
-    /// One that starts from [`Process::initial`].
-    pub fn new(process: &'p Process) -> Self {
-        let File {
-            filters, channels, ..
-        } = &process.file;
-        let engine = Engine::new(filters.clone(), channels.len());
-        Self { process, engine }
-    }
-
-    /// Replaces `moves` by the steps of a state, always in the same order.
-    pub fn moves(&mut self, state: &State, moves: &mut Vec<Move>) {
-        self.engine.moves(&self.process.offers, state, moves);
-    }
-
-    /// The state after one of its moves, unless that has grown too large to follow.
-    pub fn after(&mut self, state: &State, step: &Move) -> Option<State> {
-        let target = self.engine.after(&self.process.offers, state, step);
-        (target.0.len() <= 2 * self.process.largest + GROWTH).then_some(target)
     }
 }

@@ -1,9 +1,9 @@
 //! A file as it is written. Equal terms are one term, and no term owns another, so none is deep.
 
-use cfsm_graph::Label;
 use cfsm_model::Span;
 use index_vec::IndexVec;
 
+use crate::action::{Action, Port};
 use crate::filter::{FilterId, Filters};
 
 index_vec::define_index_type! {
@@ -12,48 +12,8 @@ index_vec::define_index_type! {
 }
 
 index_vec::define_index_type! {
-    /// A name on which an input meets an output.
-    pub(crate) struct Channel = u32;
-}
-
-index_vec::define_index_type! {
     /// A definition of a process, in the order of the file.
     pub(crate) struct DefinitionId = u32;
-}
-
-/// `tau`, an input or an output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Action(u32);
-
-impl Action {
-    /// The silent action.
-    pub const TAU: Self = Self(0);
-
-    pub(crate) fn new(channel: Channel, is_output: bool) -> Self {
-        Self(1 + 2 * channel.raw() + u32::from(is_output))
-    }
-
-    pub(crate) fn all(channels: usize) -> impl Iterator<Item = Self> {
-        (0..=2 * channels as u32).map(Self)
-    }
-
-    pub(crate) fn channel(self) -> Option<Channel> {
-        Some(Channel::from_raw(self.0.checked_sub(1)? / 2))
-    }
-
-    pub(crate) fn is_output(self) -> bool {
-        self != Self::TAU && self.0.is_multiple_of(2)
-    }
-
-    /// The action that it meets.
-    pub(crate) fn complement(self) -> Option<Self> {
-        Some(Self::new(self.channel()?, !self.is_output()))
-    }
-
-    /// What its edges are labelled with in a [`Space`](crate::Space).
-    pub fn label(self) -> Label {
-        Label::from_raw(self.0)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +46,7 @@ pub(crate) struct File {
     /// Where each term is first written: for a prefix its action, and for a name its definition.
     pub(crate) spans: IndexVec<TermId, Span>,
     pub(crate) definitions: IndexVec<DefinitionId, Definition>,
-    pub(crate) channels: IndexVec<Channel, String>,
+    pub(crate) channels: IndexVec<Port, String>,
     pub(crate) filters: Filters,
 }
 

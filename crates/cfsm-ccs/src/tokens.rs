@@ -7,7 +7,7 @@ use cfsm_model::{Diagnostic, Span};
 const SIGNS: &str = "=;+|.\\[]{}(),/'0";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     /// The name of a process or of a set.
     Upper,
     /// A label, or a keyword.
@@ -20,7 +20,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'t> {
-    pub(crate) kind: Kind,
+    pub(crate) kind: TokenKind,
     pub(crate) text: &'t str,
     pub(crate) span: Span,
 }
@@ -29,7 +29,7 @@ impl Token<'_> {
     /// The error that this is here in place of something else.
     pub(crate) fn instead_of(self, wanted: &str) -> Diagnostic {
         let found = match self.kind {
-            Kind::End => "the end of the file".to_owned(),
+            TokenKind::End => "the end of the file".to_owned(),
             _ => format!("`{}`", self.text),
         };
         Diagnostic::error(self.span, format!("expected {wanted}, found {found}"))
@@ -46,11 +46,11 @@ pub(crate) fn tokens<'t>(text: &'t str, budget: &Budget) -> Result<Vec<Token<'t>
         let until = |ends: &dyn Fn(char) -> bool| rest.find(ends).unwrap_or(rest.len());
         let (kind, length) = match first {
             '*' => (None, until(&|c| c == '\n')),
-            'A'..='Z' => (Some(Kind::Upper), until(&|c| !is_in_name(c))),
-            'a'..='z' => (Some(Kind::Lower), until(&|c| !is_in_name(c))),
+            'A'..='Z' => (Some(TokenKind::Upper), until(&|c| !is_in_name(c))),
+            'a'..='z' => (Some(TokenKind::Lower), until(&|c| !is_in_name(c))),
             _ if first.is_whitespace() => (None, first.len_utf8()),
-            _ if SIGNS.contains(first) => (Some(Kind::Sign(first)), 1),
-            _ => (Some(Kind::Stray), first.len_utf8()),
+            _ if SIGNS.contains(first) => (Some(TokenKind::Sign(first)), 1),
+            _ => (Some(TokenKind::Stray), first.len_utf8()),
         };
         tokens.extend(kind.map(|kind| Token {
             kind,
@@ -61,7 +61,7 @@ pub(crate) fn tokens<'t>(text: &'t str, budget: &Budget) -> Result<Vec<Token<'t>
     }
     let end = tokens.last().map_or(0, |last| last.span.end);
     tokens.push(Token {
-        kind: Kind::End,
+        kind: TokenKind::End,
         text: "",
         span: Span::from(end..end),
     });

@@ -62,13 +62,13 @@ impl<'b> Bits<'b> {
 }
 
 /// Finds ones by their number, quickly when each is near the last.
-struct Cursor<'a> {
+struct HistoryPosition<'a> {
     words: &'a [u64],
     word: usize,
     ones_before: usize,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> HistoryPosition<'a> {
     fn new(bits: &'a Bits) -> Self {
         Self {
             words: bits.words(),
@@ -114,7 +114,10 @@ impl<'b> History<'b> {
     /// For each state on the path to `rank` but the last, which of its steps to take. `None` if there
     /// are more than `most`.
     pub(crate) fn choices(&self, rank: Rank, most: usize) -> Option<Vec<usize>> {
-        let (mut steps, mut novelty) = (Cursor::new(&self.steps), Cursor::new(&self.novelty));
+        let (mut steps, mut novelty) = (
+            HistoryPosition::new(&self.steps),
+            HistoryPosition::new(&self.novelty),
+        );
         let (mut state, mut choices) = (rank.0 as usize, Vec::new());
         while state > 0 && choices.len() < most {
             let step = novelty.select(state - 1);

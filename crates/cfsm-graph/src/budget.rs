@@ -50,7 +50,7 @@ impl<'p> Budget<'p> {
             shared: Arc::new(Shared {
                 pool: ThreadPool::new(limits.threads),
                 tuning: limits.tuning,
-                memory: MemoryGuard::new(limits),
+                memory: MemoryGuard::new(limits.max_memory, limits.counts_process),
                 grace_ends: OnceLock::new(),
                 set_aside: Mutex::default(),
             }),

@@ -9,8 +9,6 @@ use std::time::Instant;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 
-use crate::limits::Limits;
-
 const MIB: u64 = 1 << 20;
 /// Below this the system is not asked how much memory there is, which keeps small checks quick.
 const SMALL_USE: u64 = 16 * MIB;
@@ -25,7 +23,7 @@ const SAMPLE_BYTES: u64 = MIB;
 /// Where a limit on memory comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemorySource {
-    /// [`Limits::max_memory`].
+    /// [`Limits::max_memory`](crate::Limits::max_memory).
     Given,
     /// Most of what the machine had free.
     Machine,
@@ -106,12 +104,12 @@ pub(crate) struct MemoryGuard {
 }
 
 impl MemoryGuard {
-    pub(crate) fn new(limits: &Limits) -> Self {
-        let size = || limits.max_memory.map_or(0, |_| process_size()[0]);
+    pub(crate) fn new(max_memory: Option<u64>, counts_process: bool) -> Self {
+        let size = || max_memory.map_or(0, |_| process_size()[0]);
         Self {
-            limit: limits.max_memory.map(OnceLock::from).unwrap_or_default(),
+            limit: max_memory.map(OnceLock::from).unwrap_or_default(),
             address_space: address_space(),
-            initial_size: limits.counts_process.then(size),
+            initial_size: counts_process.then(size),
             started: Instant::now(),
             next_sample: AtomicU64::new(SAMPLE_MICROSECONDS),
             unsampled_bytes: AtomicU64::new(0),

@@ -3,7 +3,7 @@
 use crate::diagnostic::Problems;
 use crate::draft::{Channel, Draft};
 use crate::text::Text;
-use crate::{Faults, Format, Model, format, yaml};
+use crate::{Faults, Format, Model, yaml};
 
 /// A model in YAML, with the same states, steps and verdicts.
 #[derive(Clone, Debug)]
@@ -18,8 +18,9 @@ impl Model {
     /// The model as YAML. One that is written so stays as it is.
     pub fn to_yaml(&self) -> Converted {
         let source = &self.source;
-        let draft = (source.format() != Format::Yaml)
-            .then(|| crate::unlimited(|budget| format::read(source, &mut Problems::new(budget))));
+        let draft = (source.format() != Format::Yaml).then(|| {
+            crate::unlimited(|budget| crate::read::read(source, &mut Problems::new(budget)))
+        });
         let Some(mut draft) = draft.flatten() else {
             let is_changed = self.overrides != crate::Overrides::default();
             let loss = "the model is YAML already, and is written as it is, without `--set` and `--faults`";

@@ -94,7 +94,7 @@ impl Diagnostic {
 }
 
 /// A value, or why the text gives none.
-pub(crate) type Outcome<T> = Result<T, Diagnostic>;
+pub(crate) type Diagnosed<T> = Result<T, Diagnostic>;
 
 /// The diagnostics of one text, each once, and the budget for reading it.
 pub(crate) struct Problems<'b> {
@@ -120,7 +120,7 @@ impl<'b> Problems<'b> {
     }
 
     /// Counts work. The error at a limit only ends the reading, and is never shown.
-    pub(crate) fn spend(&self, work: usize) -> Outcome<()> {
+    pub(crate) fn spend(&self, work: usize) -> Diagnosed<()> {
         let stopped = self.stopped.get().or_else(|| self.budget.spend(work).err());
         self.stopped.set(stopped);
         stopped.map_or(Ok(()), |_| Err(Diagnostic::error(None, "")))
@@ -151,7 +151,7 @@ impl<'b> Problems<'b> {
     }
 
     /// The value, if there is one. Otherwise its error is kept.
-    pub(crate) fn keep<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
+    pub(crate) fn keep<T>(&mut self, outcome: Diagnosed<T>) -> Option<T> {
         outcome.map_err(|error| self.add(error)).ok()
     }
 

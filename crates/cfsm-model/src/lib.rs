@@ -19,12 +19,17 @@ pub mod ltl;
 mod matcher;
 mod model;
 mod monitor;
+mod read;
 mod source;
 mod suggest;
 mod syntax;
 mod text;
 mod time;
 mod yaml;
+
+use cfsm_graph::{Budget, Limits, Progress};
+
+use diagnostic::Problems;
 
 pub use check::Check;
 pub use convert::Converted;
@@ -48,10 +53,6 @@ pub use source::{Position, Source, Span};
 pub use suggest::closest;
 pub use time::{Clock, ClockBound, Linear, MOST_FREE, Timing};
 
-use cfsm_graph::{Budget, Limits, Progress};
-
-use diagnostic::Problems;
-
 /// Reads and checks a model. A rejection holds all the errors that could be found in one pass.
 pub fn load(source: Source, overrides: &Overrides) -> Result<Model, Rejected> {
     unlimited(|budget| load_within(source, overrides, budget))
@@ -64,7 +65,7 @@ pub fn load_within(
     budget: &Budget,
 ) -> Result<Model, Rejected> {
     let mut problems = Problems::new(budget);
-    let draft = format::read(&source, &mut problems);
+    let draft = read::read(&source, &mut problems);
     let model = draft.map(|draft| build::build(&draft, source.clone(), overrides, &mut problems));
     let model = problems.finish(&source, model)?;
     Ok(Model {
@@ -76,7 +77,7 @@ pub fn load_within(
 /// The names of the parameters that a text declares, whether or not it loads. They are normalised
 /// as in the model.
 pub fn parameter_names(source: &Source, budget: &Budget) -> Vec<String> {
-    let draft = format::read(source, &mut Problems::new(budget)).unwrap_or_default();
+    let draft = read::read(source, &mut Problems::new(budget)).unwrap_or_default();
     draft
         .parameters
         .iter()
@@ -93,7 +94,7 @@ pub fn admits(
     budget: &Budget,
 ) -> Result<bool, Rejected> {
     let mut problems = Problems::new(budget);
-    let draft = format::read(source, &mut problems);
+    let draft = read::read(source, &mut problems);
     let holds = draft.and_then(|draft| {
         build::admits(
             &draft,

@@ -159,6 +159,8 @@ impl Transition {
 /// The texts of a written transition, for those who draw it.
 #[derive(Clone, Debug)]
 pub struct Wording {
+    /// Its `τ`, if that has a label.
+    pub silent_event: Option<String>,
     /// Its `when`.
     pub guard: Option<String>,
     /// Its `do`.
@@ -372,5 +374,60 @@ impl PropertyKind {
 impl AsRef<[Property]> for Model {
     fn as_ref(&self) -> &[Property] {
         &self.properties.raw
+    }
+}
+
+impl Model {
+    /// Whether it has clocks.
+    pub fn is_timed(&self) -> bool {
+        !self.clocks.is_empty()
+    }
+
+    /// When a transition may fire: its guard holds, and it breaks no deadline.
+    pub fn enabling(&self, transition: &Transition) -> Vec<ClockBound> {
+        let states = &self.machines[transition.machine].states;
+        let arrivals = states[transition.to]
+            .deadline
+            .iter()
+            .map(|&bound| ClockBound {
+                plus: bound
+                    .plus
+                    .filter(|clock| !transition.timing.resets.contains(clock)),
+                ..bound
+            });
+        let arrivals = arrivals.filter(|it| {
+            it.truth() != Some(true) && !states[transition.from].deadline.contains(it)
+        });
+        transition
+            .timing
+            .guard
+            .iter()
+            .copied()
+            .chain(arrivals)
+            .collect()
+    }
+
+    /// When a transition may still fire, now or after a delay that its machine's deadline allows.
+    pub fn prospect(&self, transition: &Transition) -> Vec<ClockBound> {
+        let (enabling, deadline) = (
+            self.enabling(transition),
+            &self.machines[transition.machine].states[transition.from].deadline,
+        );
+        let (floors, mut bounds): (Vec<_>, Vec<_>) =
+            enabling.into_iter().partition(|it| it.minus.is_some());
+        let ceilings: Vec<_> = bounds
+            .iter()
+            .chain(deadline)
+            .filter(|it| it.plus.is_some())
+            .copied()
+            .collect();
+        // The loader keeps limits small enough to add.
+        bounds.extend(
+            ceilings
+                .iter()
+                .flat_map(|ceiling| floors.iter().filter_map(|floor| ceiling.chained(floor))),
+        );
+        bounds.retain(|bound| bound.truth() != Some(true));
+        bounds
     }
 }

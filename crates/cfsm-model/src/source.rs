@@ -1,12 +1,9 @@
 //! A model's text, and places in it.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use crate::{Diagnostic, Format, Rejected, limits};
+use crate::Format;
 
 /// A range of bytes in [`Source::text`], on character boundaries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,14 +42,30 @@ pub struct Source {
     name: Arc<str>,
     text: Arc<str>,
     line_starts: Arc<[usize]>,
+    /// The characters before each block, so that a column is quick to find on a huge line.
+    block_starts: Arc<[usize]>,
     format: Format,
+}
+
+const BLOCK_BYTES: usize = 512;
+
+fn count_characters(utf8: &[u8]) -> usize {
+    utf8.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 impl Source {
     /// `name` is what messages call the text, usually its path. Its extension gives the format.
     pub fn new(name: &str, text: &str) -> Self {
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let blocks = text
+            .as_bytes()
+            .chunks(BLOCK_BYTES)
+            .map(count_characters)
+            .chain([0]);
         Self {
+            block_starts: blocks
+                .scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count)))
+                .collect(),
             name: name.into(),
             text: text.into(),
             line_starts: std::iter::once(0).chain(breaks).collect(),
@@ -73,39 +86,6 @@ impl Source {
         self.format
     }
 
-    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
-    pub fn read(path: &Path) -> Result<Self, Rejected> {
-        let name = path.to_string_lossy();
-        let reject = |text: &str, error| Rejected::new(Self::new(&name, text), vec![error]);
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| {
-                reject(
-                    "",
-                    Diagnostic {
-                        help: name
-                            .contains('=')
-                            .then(|| format!("to set a parameter, write `--set {name}`")),
-                        ..Diagnostic::error(None, format!("cannot read the file: {error}"))
-                    },
-                )
-            })?;
-        if bytes.len() as u64 > limits::FILE_BYTES {
-            let message = format!("the file is larger than {} MiB", limits::FILE_BYTES >> 20);
-            return Err(reject("", Diagnostic::error(None, message)));
-        }
-        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let is_foreign = |c| c == '\0' || is_damaged && c == char::REPLACEMENT_CHARACTER;
-        if let Some((at, found)) = text.match_indices(is_foreign).next() {
-            let span = Span::from(at..at + found.len());
-            let error = Diagnostic::error(span, "the file is not UTF-8 text");
-            return Err(reject(&text, error.help("save it as UTF-8")));
-        }
-        Ok(Self::new(&name, &text))
-    }
-
     /// What messages call this text.
     pub fn name(&self) -> &str {
         &self.name
@@ -124,8 +104,12 @@ impl Source {
     /// Where `span` starts.
     pub fn position(&self, span: Span) -> Position {
         let line = self.line(span);
-        let before = self.text.get(self.line_starts[line - 1]..span.start);
-        let column = before.map_or(0, |text| text.chars().count()) + 1;
+        let before = |at: usize| {
+            self.block_starts[at / BLOCK_BYTES]
+                + count_characters(&self.text.as_bytes()[at - at % BLOCK_BYTES..at])
+        };
+        let column =
+            before(span.start.min(self.text.len())) - before(self.line_starts[line - 1]) + 1;
         Position { line, column }
     }
 }

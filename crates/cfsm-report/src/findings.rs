@@ -11,14 +11,14 @@ pub type TraceFiles = BTreeMap<(Check, usize), PathBuf>;
 
 /// A report, with what it takes to read it.
 #[derive(Debug)]
-pub struct Findings<'a, S: Subject = Model> {
+pub struct ReportOn<'a, S: Subject = Model> {
     /// What was checked.
     pub subject: &'a S,
     /// What was found.
     pub report: &'a Report<RunOf<S>>,
 }
 
-impl<S: Subject> Findings<'_, S> {
+impl<S: Subject> ReportOn<'_, S> {
     /// Words to follow "never", where that is only known of part of the runs.
     pub(crate) fn scope(&self) -> String {
         match (self.report.is_exhaustive, self.report.search.bound_hit()) {

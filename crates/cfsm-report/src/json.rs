@@ -50,7 +50,7 @@ pub(crate) fn line(value: &impl Serialize) -> String {
 #[derive(JsonSchema)]
 #[schemars(untagged, rename = "cfsm-check {D}")]
 #[allow(dead_code, reason = "only its schema is used")]
-enum Line<D> {
+enum JsonLine<D> {
     Checked(D),
     Unchecked(Box<Unchecked<'static>>),
 }
@@ -59,10 +59,13 @@ enum Line<D> {
 pub fn schemas() -> [(&'static str, Schema); 3] {
     let written = || SchemaSettings::draft07().for_serialize().into_generator();
     [
-        ("report", written().into_root_schema_for::<Line<Document>>()),
+        (
+            "report",
+            written().into_root_schema_for::<JsonLine<Document>>(),
+        ),
         (
             "comparison",
-            written().into_root_schema_for::<Line<ComparisonDocument>>(),
+            written().into_root_schema_for::<JsonLine<ComparisonDocument>>(),
         ),
         (
             "trace",

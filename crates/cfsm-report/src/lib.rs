@@ -34,7 +34,7 @@ pub use ci::CiReport;
 pub use diagnostics::{diagnostics, refusal};
 pub use document::{ComparisonDocument, Document};
 pub use export::{promela, step_label, write_aut};
-pub use findings::{Findings, TraceFiles};
+pub use findings::{ReportOn, TraceFiles};
 pub use html::HtmlReport;
 pub use json::{errors_json, schemas};
 pub use limits::{limit_phrase, stop_error, stop_phrase};

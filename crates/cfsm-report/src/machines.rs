@@ -7,7 +7,7 @@ use cfsm_verify::{Report, Walk};
 use crate::chart::{Party, StepView, caption};
 use crate::draw::Sequence;
 use crate::explanation::{Explanation, deadlock, endless, property, range, reception, temporal};
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::panel::{Panel, Standing, View};
 use crate::present::{Present, Tables};
 use crate::session::{design, state};
@@ -35,8 +35,8 @@ impl Present for Model {
         self.overrides.logic.fairness
     }
 
-    fn on_machines<'a>(&'a self, report: &'a Report) -> Option<Findings<'a>> {
-        Some(Findings {
+    fn on_machines<'a>(&'a self, report: &'a Report) -> Option<ReportOn<'a>> {
+        Some(ReportOn {
             subject: self,
             report,
         })

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::chart::{Party, StepView};
 use crate::draw::Sequence;
 use crate::explanation::Explanation;
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::panel::{Panel, Standing, View};
 
 /// A subject that can be put into words and pictures.
@@ -22,7 +22,7 @@ pub trait Present: Subject {
     /// The runs that count for `ltl`.
     fn fairness(&self) -> Fairness;
     /// The report, if it is on machines, which have diagrams.
-    fn on_machines<'a>(&'a self, report: &'a Report<RunOf<Self>>) -> Option<Findings<'a>>;
+    fn on_machines<'a>(&'a self, report: &'a Report<RunOf<Self>>) -> Option<ReportOn<'a>>;
 
     /// All who can have a lifeline.
     fn parties(&self) -> Vec<Party>;

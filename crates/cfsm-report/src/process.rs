@@ -13,7 +13,7 @@ use crate::chart::{Party, Passage, StepView};
 use crate::draw::{Arrival, Lane, LaneId, Message, Row, RowId, Sequence};
 use crate::ending::shortlist;
 use crate::explanation::{Explanation, temporal};
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::page::{ACTION, DOUBTFUL, FAINT, PLAIN, Page, paint};
 use crate::panel::{Panel, Standing, View};
 use crate::present::{Present, Tables};
@@ -63,7 +63,7 @@ impl Present for Process {
         Fairness::None
     }
 
-    fn on_machines<'a>(&'a self, _: &'a Report<Run>) -> Option<Findings<'a>> {
+    fn on_machines<'a>(&'a self, _: &'a Report<Run>) -> Option<ReportOn<'a>> {
         None
     }
 

@@ -16,7 +16,7 @@ const LONGEST_STRETCH: usize = 240;
 const LONGEST_SENTENCE: usize = 600;
 
 /// A place in the model, and what to say beneath it.
-pub(crate) type Mark = (Span, String);
+pub(crate) type Annotation = (Span, String);
 
 /// Something to point out in a model's text. Its strings may hold anything.
 pub(crate) struct Notice<'a> {
@@ -25,7 +25,7 @@ pub(crate) struct Notice<'a> {
     pub(crate) code: Option<&'a str>,
     pub(crate) headline: &'a str,
     /// The first is the place that the notice is filed under.
-    pub(crate) marks: &'a [Mark],
+    pub(crate) marks: &'a [Annotation],
     pub(crate) help: Option<&'a str>,
 }
 
@@ -48,7 +48,7 @@ impl Notice<'_> {
 
         let path = visible(source.name());
         let marks = &self.marks[..self.marks.len().min(MOST_MARKS)];
-        let excerpt = Excerpt::new(source, marks);
+        let excerpt = SourceExcerpt::new(source, marks);
         group = match &excerpt {
             None => group.element(annotate_snippets::Origin::path(&path)),
             Some(excerpt) => {
@@ -82,15 +82,15 @@ impl Notice<'_> {
 }
 
 /// The marked lines and those between, short and harmless enough to show.
-struct Excerpt {
+struct SourceExcerpt {
     text: String,
     first_line: usize,
     /// Where each mark is in `text`.
     spans: Vec<Span>,
 }
 
-impl Excerpt {
-    fn new(source: &Source, marks: &[Mark]) -> Option<Self> {
+impl SourceExcerpt {
+    fn new(source: &Source, marks: &[Annotation]) -> Option<Self> {
         let whole = source.text();
         let spans = marks.iter().map(|&(span, _)| first_line_of(whole, span));
         let spans: Vec<Span> = spans.collect::<Option<_>>()?;

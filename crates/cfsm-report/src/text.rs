@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::chart;
 use crate::document::{
-    Answer, Case, CheckEntry, ComparisonDocument, DifferenceEntry, Document, ReachedEntry,
+    Case, CheckEntry, ComparisonDocument, DifferenceEntry, Document, ReachedEntry, VerdictEntry,
 };
 use crate::ending::shortlist;
 use crate::limits::stop_phrase;
@@ -244,7 +244,7 @@ type TableRow<'a> = (
     &'a str,
 );
 
-fn row<'a>(check: &'a str, answer: &'a Answer) -> TableRow<'a> {
+fn row<'a>(check: &'a str, answer: &'a VerdictEntry) -> TableRow<'a> {
     (
         sign(answer.verdict),
         check,

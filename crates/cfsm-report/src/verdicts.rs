@@ -5,7 +5,7 @@ use cfsm_verify::{Doubt, NeverEntered, Outcome, RunOf, Verdict};
 
 use crate::explanation::Explanation;
 use crate::explanation::temporal::falsehood;
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::limits::{limit_phrase, stop_phrase, stop_remedy};
 use crate::page::{BAD, DOUBTFUL, GOOD};
 use crate::present::Present;
@@ -23,7 +23,7 @@ pub(crate) fn sign(verdict: Verdict) -> (anstyle::Style, &'static str) {
     }
 }
 
-pub(crate) fn remedy<S: Present>(findings: &Findings<S>, doubt: Doubt) -> String {
+pub(crate) fn remedy<S: Present>(findings: &ReportOn<S>, doubt: Doubt) -> String {
     let (report, model) = (findings.report, findings.subject.machines());
     let smaller = model.map_or(
         "or make the system smaller",
@@ -62,7 +62,7 @@ pub(crate) fn bound_remedy(bound: u32, alternative: &str) -> String {
 }
 
 /// A verdict in a few words.
-pub(crate) fn summary<S: Present>(findings: &Findings<S>, outcome: &Outcome<RunOf<S>>) -> String {
+pub(crate) fn summary<S: Present>(findings: &ReportOn<S>, outcome: &Outcome<RunOf<S>>) -> String {
     let constraint = findings.subject.machines().zip(outcome.constraint.as_ref());
     let condition =
         constraint.map(|(model, it)| format!("and {}", condition(model, it, ["holds", "fails"])));
@@ -75,7 +75,7 @@ pub(crate) fn summary<S: Present>(findings: &Findings<S>, outcome: &Outcome<RunO
     .join(", ")
 }
 
-fn finding<S: Present>(findings: &Findings<S>, outcome: &Outcome<RunOf<S>>) -> String {
+fn finding<S: Present>(findings: &ReportOn<S>, outcome: &Outcome<RunOf<S>>) -> String {
     let (subject, report) = (findings.subject, findings.report);
     let within = format!("within bound {}", report.bound);
     match outcome.verdict {
@@ -163,7 +163,7 @@ fn success<S: Present>(subject: &S, outcome: &Outcome<RunOf<S>>, scope: &str) ->
     }
 }
 
-fn violation<S: Present>(findings: &Findings<S>, outcome: &Outcome<RunOf<S>>) -> String {
+fn violation<S: Present>(findings: &ReportOn<S>, outcome: &Outcome<RunOf<S>>) -> String {
     let (subject, mut distinct) = (
         findings.subject,
         outcome.distinct().map(|(_, found)| &found.run),
@@ -189,7 +189,7 @@ fn violation<S: Present>(findings: &Findings<S>, outcome: &Outcome<RunOf<S>>) ->
 
 /// A violation that has no run, since it is that something never happens.
 pub(crate) fn absence<S: Present>(
-    findings: &Findings<S>,
+    findings: &ReportOn<S>,
     outcome: &Outcome<RunOf<S>>,
 ) -> Explanation {
     let (subject, check) = (

@@ -4,12 +4,10 @@
 
 use ahash::AHashMap;
 use cfsm_model::{
-    ChannelId, Expr, MachineId, Model, PropertyId, PropertyKind, Read, Transition, TransitionId,
-    VariableId,
+    ChannelId, Expr, MachineId, MessageId, Model, Pattern, PropertyId, PropertyKind, Read,
+    Transition, TransitionId, VariableId,
 };
 use index_vec::IndexVec;
-
-use crate::receive::higher_priority;
 
 /// A part of the state that expressions or monitors read. An array is one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -218,4 +216,36 @@ impl<'m> Dependence<'m> {
                 .for_each(visit),
         }
     }
+}
+
+/// Whether a receive's name and constants fit a letter. `+*` fits any.
+pub(crate) fn fits(pattern: &Pattern, name: MessageId, received: &[i64]) -> bool {
+    match pattern {
+        Pattern::Otherwise => true,
+        Pattern::Message { message, values } => {
+            let mut pairs = values.iter().zip(received);
+            *message == name && pairs.all(|(wanted, &got)| wanted.is_none_or(|value| value == got))
+        }
+    }
+}
+
+/// The receives that a `+*` on `channel` gives way to. Any other transition has none.
+pub(crate) fn higher_priority<'m>(
+    model: &'m Model,
+    transition: &Transition,
+    channel: ChannelId,
+) -> impl Iterator<Item = (TransitionId, &'m Pattern, &'m Transition)> + use<'m> {
+    let siblings: &[TransitionId] = match &transition.receive {
+        Some(receive) if receive.pattern == Pattern::Otherwise => {
+            &model.machines[transition.machine].states[transition.from].outgoing
+        }
+        _ => &[],
+    };
+    siblings.iter().filter_map(move |&id| {
+        let sibling = &model.transitions[id];
+        let receive = sibling.receive.as_ref()?;
+        let comes_first = receive.pattern != Pattern::Otherwise
+            && receive.channels.binary_search(&channel).is_ok();
+        comes_first.then_some((id, &receive.pattern, sibling))
+    })
 }

@@ -6,7 +6,7 @@ use cfsm_model::{
 };
 
 use crate::alphabet::Code;
-use crate::receive::{fits, higher_priority};
+use crate::effects::{fits, higher_priority};
 use crate::system::World;
 use crate::{Change, Fate, Observed, Received, Sent, Step, System};
 

@@ -4,9 +4,9 @@ use cfsm_model::{ChannelId, MachineId, Transition, TransitionId};
 use index_vec::{IndexVec, index_vec};
 use petgraph::unionfind::UnionFind;
 
-use crate::effects::Place;
-use crate::future::{is_own, is_shut, own_parts};
-use crate::receive::higher_priority;
+use crate::effects::{Place, higher_priority};
+use crate::future::{is_own, own_parts};
+use crate::unreadable::is_shut;
 use crate::{Attempt, Defect, Move, Refusal, Scratch, Stuck, System};
 
 /// Why one machine cannot move.

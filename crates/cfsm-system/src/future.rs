@@ -12,19 +12,15 @@ use index_vec::IndexVec;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::receive::fits;
-use crate::system::World;
-use crate::{Letter, Scratch, System};
-
 /// What lies ahead of one control state, for one channel.
 #[derive(Debug, Default)]
-struct FutureReceives {
+pub(crate) struct FutureReceives {
     /// The receives on the channel. Of those that no guard can shut, one stands for all alike.
-    receives: Vec<TransitionId>,
+    pub(super) receives: Vec<TransitionId>,
     /// The variables that may be assigned on the way to them.
-    assigned: Vec<VariableId>,
+    pub(super) assigned: Vec<VariableId>,
     /// Whether every letter is sure to fit one of them.
-    reads_all: bool,
+    pub(super) reads_all: bool,
 }
 
 /// For each channel and each of its receivers, the future from every control state. A channel's
@@ -39,7 +35,7 @@ impl FutureReceivesTable {
         Self(model.channels.iter().map(|_| OnceLock::new()).collect())
     }
 
-    fn of(&self, model: &Model, channel: ChannelId) -> &[ByState] {
+    pub(crate) fn of(&self, model: &Model, channel: ChannelId) -> &[ByState] {
         let receivers = model.channels[channel].receivers.iter();
         self.0[channel].get_or_init(|| receivers.map(|&to| futures(model, to, channel)).collect())
     }
@@ -64,12 +60,6 @@ pub(crate) fn own_parts<'m>(
 ) -> impl Iterator<Item = &'m Expr> {
     let parts = transition.guard.iter();
     parts.filter(|part| !part.reads(&|read| !is_own(model, transition.machine, read)))
-}
-
-/// Whether one of the parts is false before any has a range error.
-pub(crate) fn is_shut<'e>(parts: impl Iterator<Item = &'e Expr>, world: World) -> bool {
-    let mut values = parts.map(|part| part.holds(&world));
-    values.find(|value| *value != Ok(true)) == Some(Ok(false))
 }
 
 /// A machine's transitions, which are adjacent.
@@ -177,43 +167,12 @@ fn join(
 
 impl FutureReceives {
     /// The parts of a receive's guard whose value cannot change on the way to it.
-    fn fixed_parts<'m>(
+    pub(crate) fn fixed_parts<'m>(
         &self,
         model: &'m Model,
         transition: &'m Transition,
     ) -> impl Iterator<Item = &'m Expr> {
         let is_assigned = |read| matches!(read, Read::Variable(id, _) if self.assigned.binary_search(&id).is_ok());
         own_parts(model, transition).filter(move |part| !part.reads(&is_assigned))
-    }
-
-    fn reads(&self, model: &Model, message: MessageId, world: World) -> bool {
-        let mut receives = self.receives.iter().map(|&id| &model.transitions[id]);
-        self.reads_all
-            || receives.any(|transition| {
-                let receive = transition.receive.as_ref();
-                receive.is_some_and(|receive| fits(&receive.pattern, message, world.received))
-                    && !is_shut(self.fixed_parts(model, transition), world)
-            })
-    }
-}
-
-impl System<'_> {
-    /// The first letter on offer in a channel that no receiver can ever take.
-    pub(crate) fn unreadable(
-        &self,
-        state: &[u64],
-        channel: ChannelId,
-        scratch: &mut Scratch,
-    ) -> Option<Letter> {
-        let alphabet = &self.alphabets[channel];
-        let receivers = &self.model.channels[channel].receivers;
-        let mut offered = self.layout.queues[channel].offered(state);
-        let (_, code) = offered.find(|&(_, code)| {
-            let message = alphabet.decode(code, &mut scratch.received);
-            let world = self.world(state).receiving(&scratch.received);
-            let mut futures = receivers.iter().zip(self.futures.of(self.model, channel));
-            !futures.any(|(&to, of)| of[self.control(state, to)].reads(self.model, message, world))
-        })?;
-        Some(alphabet.letter(code))
     }
 }

@@ -22,6 +22,8 @@ mod starvation;
 mod stubborn;
 mod system;
 mod time;
+mod timed;
+mod unreadable;
 
 pub use alphabet::Code;
 pub use bits::Field;

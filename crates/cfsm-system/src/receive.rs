@@ -1,8 +1,9 @@
 //! Which letters a receive takes, as far as that does not depend on the state.
 
-use cfsm_model::{ChannelId, Expr, MessageId, Model, Pattern, Transition, TransitionId};
+use cfsm_model::{ChannelId, Expr, Transition};
 
 use crate::alphabet::Code;
+use crate::effects::{fits, higher_priority};
 use crate::{Letter, System};
 
 /// A letter that a transition takes if its guard holds and none of higher priority does.
@@ -14,38 +15,6 @@ pub struct ReceiveCase<'m> {
     pub letter: Letter,
     /// For `+*`, the guards of the other receives that fit the letter.
     pub higher_priority: Vec<&'m [Expr]>,
-}
-
-/// Whether a receive's name and constants fit a letter. `+*` fits any.
-pub(crate) fn fits(pattern: &Pattern, name: MessageId, received: &[i64]) -> bool {
-    match pattern {
-        Pattern::Otherwise => true,
-        Pattern::Message { message, values } => {
-            let mut pairs = values.iter().zip(received);
-            *message == name && pairs.all(|(wanted, &got)| wanted.is_none_or(|value| value == got))
-        }
-    }
-}
-
-/// The receives that a `+*` on `channel` gives way to. Any other transition has none.
-pub(crate) fn higher_priority<'m>(
-    model: &'m Model,
-    transition: &Transition,
-    channel: ChannelId,
-) -> impl Iterator<Item = (TransitionId, &'m Pattern, &'m Transition)> + use<'m> {
-    let siblings: &[TransitionId] = match &transition.receive {
-        Some(receive) if receive.pattern == Pattern::Otherwise => {
-            &model.machines[transition.machine].states[transition.from].outgoing
-        }
-        _ => &[],
-    };
-    siblings.iter().filter_map(move |&id| {
-        let sibling = &model.transitions[id];
-        let receive = sibling.receive.as_ref()?;
-        let comes_first = receive.pattern != Pattern::Otherwise
-            && receive.channels.binary_search(&channel).is_ok();
-        comes_first.then_some((id, &receive.pattern, sibling))
-    })
 }
 
 impl<'m> System<'m> {

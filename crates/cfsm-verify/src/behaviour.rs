@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cfsm_graph::{Budget, Graph, Label, Phase, Stop};
+use cfsm_graph::{Budget, Claim, Graph, Label, Phase, Stop};
 use cfsm_logic::compare::{ActionGraph, minimize};
 use cfsm_model::Model;
 use cfsm_model::hml::TAU;
@@ -10,6 +10,9 @@ use cfsm_model::hml::TAU;
 use crate::engine::Lts;
 use crate::trace::Call;
 use crate::{Statistics, Subject};
+
+/// What the name of one label takes, in all the tables of a comparison.
+const NAME_BYTES: usize = 256;
 
 /// Any [`Subject`], as far as an observer can tell.
 pub trait Observable: std::fmt::Debug {
@@ -34,7 +37,9 @@ impl<S: Subject> Observable for S {
         budget: &'b Budget<'b>,
     ) -> (Statistics, Result<Behaviour<'b>, Stop>) {
         let (search, lts) = self.lts(bound, budget);
-        let behaviour = lts.map(|lts| {
+        let behaviour = lts.and_then(|lts| {
+            let mut names = Claim::new(budget);
+            names.set(lts.actions().iter().flatten().count() * NAME_BYTES)?;
             let (actions, graph) = (lts.actions(), lts.into_graph());
             let mut calls = vec![None; actions.len()];
             for label in graph
@@ -46,11 +51,12 @@ impl<S: Subject> Observable for S {
                     calls[label] = Some(self.name_action(action));
                 }
             }
-            Behaviour {
+            Ok(Behaviour {
                 graph,
                 calls,
                 bare: self.bare_actions(),
-            }
+                _names: names,
+            })
         });
         (search, behaviour)
     }
@@ -65,6 +71,7 @@ pub struct Behaviour<'b> {
     pub calls: Vec<Option<Call>>,
     /// The actions that its text has without values, whether or not the search met them.
     bare: BTreeSet<String>,
+    _names: Claim<'b>,
 }
 
 impl Behaviour<'_> {

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use cfsm_graph::Budget;
-use cfsm_logic::ltl::{Position, evaluate};
+use cfsm_logic::ltl::{WordPosition, evaluate};
 use cfsm_model::{Check, Fairness, PropertyKind, ltl};
 use cfsm_system::{Defect, FindingKey};
 
@@ -88,8 +88,7 @@ pub(crate) fn defects_at_end<S: Subject>(
         | FindingKey::PropertyRange(_)
         | FindingKey::Broken(_)
         | FindingKey::Timelock => {
-            let mut defects = walk.simulator().all_defects(key == FindingKey::Timelock);
-            defects.retain(|defect| defect.check() == key.check());
+            let mut defects = walk.simulator().defects_of(key.check());
             defects.sort_by_cached_key(|defect| !walk.simulator().keys(defect).contains(&key));
             return defects;
         }
@@ -110,7 +109,7 @@ fn breach<S: Subject>(
     for (at, step) in steps.iter().enumerate() {
         walk.seek(at);
         word.push(conditions(walk).map(|it| {
-            Position::exactly(it | action_atoms(formula, subject.action(step).as_ref()))
+            WordPosition::exactly(it | action_atoms(formula, subject.action(step).as_ref()))
         }));
         if loop_start.is_some_and(|stem| stem <= at) {
             let offered = walk.simulator().offered();
@@ -131,7 +130,7 @@ fn breach<S: Subject>(
     }
     walk.seek(steps.len());
     let mut word: Vec<_> = word.into_iter().collect::<Option<_>>()?;
-    let is_false = |word: &[Position], loop_start| {
+    let is_false = |word: &[WordPosition], loop_start| {
         evaluate(formula, word, loop_start)[formula.root()] == Some(false)
     };
     let is_fair = subject.overrides().logic.fairness == Fairness::None
@@ -140,11 +139,11 @@ fn breach<S: Subject>(
         return Some(false);
     }
     let last = conditions(walk)?;
-    word.push(Position::before_step(formula, last));
+    word.push(WordPosition::before_step(formula, last));
     if is_false(&word, None) {
         return Some(false);
     }
-    word[steps.len()] = Position::exactly(last);
+    word[steps.len()] = WordPosition::exactly(last);
     let is_over = walk.simulator().offer_count() == 0 && walk.simulator().offered().is_empty();
     (is_over && is_false(&word, Some(steps.len()))).then_some(true)
 }

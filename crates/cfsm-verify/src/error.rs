@@ -29,6 +29,9 @@ pub enum VerifyError {
     /// `non-executable` was asked with free parameters.
     #[error("`{0}` is not available with free parameters")]
     NotWhenFree(String),
+    /// The file names its one default check.
+    #[error("the file's `bad_states` are its one default check; `--check all` runs this too")]
+    HasSoleCheck,
     /// No values meet `--assume`.
     #[error("no values of the parameters meet the assumption")]
     NoValues,

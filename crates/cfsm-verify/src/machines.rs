@@ -241,11 +241,12 @@ impl Simulator<Step, Snapshot> for Cursor<'_> {
             .is_some_and(|end| self.wait_until(&end))
     }
 
-    fn all_defects(&self, is_expected: bool) -> Vec<Defect> {
-        let timelock = self
-            .clocks()
-            .and_then(|clocks| timelock_at(self.system(), self.packed(), &clocks, is_expected));
-        timelock.into_iter().chain(self.defects()).collect()
+    fn defects(&self) -> Vec<Defect> {
+        Cursor::defects(self)
+    }
+
+    fn timelock(&self, is_expected: bool) -> Option<Defect> {
+        timelock_at(self.system(), self.packed(), &self.clocks()?, is_expected)
     }
 
     fn keys(&self, defect: &Defect) -> Vec<FindingKey> {

@@ -59,6 +59,7 @@ impl Subject for Process {
             stepper: Stepper::new(self),
             state: State::default(),
             offers: Vec::new(),
+            has_all_offers: true,
         };
         simulator.restore(self.initial());
         simulator
@@ -137,14 +138,29 @@ impl Subject for Process {
             .steps
             .iter()
             .flat_map(|step| [step].into_iter().chain(step.partner.as_deref()));
-        let mut used = shares.flat_map(|step| {
+        let mut used = shares.clone().flat_map(|step| {
             [&step.event]
                 .into_iter()
                 .chain(step.action.iter().map(|call| &call.name))
         });
-        used.find(|name| !known.contains(*name))
+        let action = used
+            .find(|name| !known.contains(*name))
             .cloned()
-            .map(Missing::Action)
+            .map(Missing::Action);
+        action.or_else(|| {
+            let known = BTreeSet::from_iter(
+                self.components()
+                    .into_iter()
+                    .map(|term| self.component_text(term)),
+            );
+            let lost = shares
+                .into_iter()
+                .find(|step| !known.contains(&step.from))?;
+            Some(Missing::State {
+                machine: lost.machine.clone(),
+                state: lost.from.clone(),
+            })
+        })
     }
 }
 
@@ -154,15 +170,18 @@ pub struct ProcessSimulator<'p> {
     stepper: Stepper<'p>,
     state: State,
     offers: Vec<Move>,
+    has_all_offers: bool,
 }
 
 impl ProcessSimulator<'_> {
-    /// Whether some step makes the state too large to follow.
+    /// Whether the state has too many steps to follow, or one that makes it too large.
     pub fn is_outgrown(&self) -> bool {
         let mut stepper = self.stepper.clone();
-        self.offers
-            .iter()
-            .any(|step| stepper.after(&self.state, step).is_none())
+        !self.has_all_offers
+            || self
+                .offers
+                .iter()
+                .any(|step| stepper.after(&self.state, step).is_none())
     }
 }
 
@@ -199,7 +218,7 @@ impl Simulator<Move, State> for ProcessSimulator<'_> {
 
     fn restore(&mut self, state: &State) {
         self.state.clone_from(state);
-        self.stepper.moves(state, &mut self.offers);
+        self.has_all_offers = self.stepper.moves(state, &mut self.offers);
     }
 
     fn offer_count(&self) -> usize {
@@ -242,7 +261,7 @@ impl Simulator<Move, State> for ProcessSimulator<'_> {
         target.map(|target| self.restore(&target)).is_some()
     }
 
-    fn all_defects(&self, _: bool) -> Vec<Defect> {
+    fn defects(&self) -> Vec<Defect> {
         Vec::from_iter(
             self.offers
                 .is_empty()

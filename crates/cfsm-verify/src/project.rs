@@ -1,6 +1,6 @@
 //! Checks the properties that a project of CAAL has saved.
 
-use cfsm_ccs::{Claim, Process, Project};
+use cfsm_ccs::{Assertion, Process, Project};
 use cfsm_graph::{Budget, Progress};
 use cfsm_logic::compare::Relation;
 use cfsm_model::{Diagnostic, Overrides, Rejected};
@@ -51,7 +51,7 @@ pub fn verify_project(
         .filter(|it| options.checks.wants(&it.name, true, &overrides.logic))
     {
         let checked = match &property.claim {
-            Claim::Hml { process, formula } => {
+            Assertion::Hml { process, formula } => {
                 let mut overrides = overrides.clone();
                 overrides.logic.hml.push(formula.clone());
                 let process = load(process, &overrides).map_err(|mut rejected| {
@@ -76,7 +76,7 @@ pub fn verify_project(
                 .map_err(refuse)?;
                 Checked::Formula(process.into(), report)
             }
-            Claim::Related {
+            Assertion::Related {
                 processes: [first, second],
                 relation,
                 is_weak,

@@ -7,7 +7,7 @@ use cfsm_graph::{Budget, Phase, Stop};
 use cfsm_model::Check;
 use cfsm_system::Query;
 
-use crate::engine::{Engine, Engines, Findings, Status, Turn};
+use crate::engine::{Engine, Engines, Findings, Turn, TurnStatus};
 use crate::judge::{attach_runs, judge};
 use crate::{
     Constraint, Doubt, GiveUpReason, Outcome, Report, RunOf, Subject, Sufficiency, Verdict,
@@ -103,7 +103,11 @@ impl<'a, S: Subject> Scheduler<'a, S> {
         rounds: &Rounds,
         budget: &Budget,
     ) -> Result<Vec<GiveUpReason>, VerifyError> {
-        let mut engines = Vec::from_iter(engines.into_iter().map(|engine| (engine, Status::Later)));
+        let mut engines = Vec::from_iter(
+            engines
+                .into_iter()
+                .map(|engine| (engine, TurnStatus::Later)),
+        );
         let (mut work, mut reasons, mut at) = (rounds.first.min(rounds.most), Vec::new(), 0);
         self.spent = 0;
         let ending = loop {
@@ -120,7 +124,7 @@ impl<'a, S: Subject> Scheduler<'a, S> {
                 self.spent = self.spent.saturating_add(work / 64);
             }
             let depths = engines.iter().map(|it| {
-                if let Status::Paused(depth) = it.1 {
+                if let TurnStatus::Paused(depth) = it.1 {
                     depth
                 } else {
                     0
@@ -135,7 +139,7 @@ impl<'a, S: Subject> Scheduler<'a, S> {
             let (engine, status) = &mut engines[at];
             *status = self.turn(&mut **engine, (work, depth), rounds, budget)?;
             match *status {
-                Status::Done(reason) => {
+                TurnStatus::Done(reason) => {
                     reasons.extend(
                         engine
                             .progress()
@@ -150,7 +154,7 @@ impl<'a, S: Subject> Scheduler<'a, S> {
         };
         for (engine, status) in &engines {
             reasons.extend(engine.progress());
-            if let Status::Paused(_) = status {
+            if let TurnStatus::Paused(_) = status {
                 self.absorb(&**engine, budget)?;
             }
         }
@@ -168,14 +172,14 @@ impl<'a, S: Subject> Scheduler<'a, S> {
         (work, depth): (u64, u64),
         rounds: &Rounds,
         budget: &Budget,
-    ) -> Result<Status, VerifyError> {
+    ) -> Result<TurnStatus, VerifyError> {
         let end = self.spent.saturating_add(work);
         loop {
             let mut checks = self.open(rounds);
             let is_optional = checks.iter().all(|check| rounds.optional.contains(check));
             checks.retain(|&check| engine.supports(check));
             if checks.is_empty() {
-                return Ok(Status::FINISHED);
+                return Ok(TurnStatus::FINISHED);
             }
             let work = if is_optional {
                 work.min(rounds.optional_work - self.spent)
@@ -188,10 +192,12 @@ impl<'a, S: Subject> Scheduler<'a, S> {
                 depth,
             })?;
             self.spent = self.spent.saturating_add(done);
-            if !matches!(status, Status::Paused(_)) {
+            if !matches!(status, TurnStatus::Paused(_)) {
                 self.absorb(engine, budget)?;
             }
-            if status != Status::Again || self.spent >= end || self.ending(rounds, budget).is_some()
+            if status != TurnStatus::Again
+                || self.spent >= end
+                || self.ending(rounds, budget).is_some()
             {
                 return Ok(status);
             }

@@ -34,12 +34,13 @@ pub(crate) fn select(
     let mut selected = Selected::default();
     for check in all {
         let name = check.name(subject);
-        let is_default = sole.map_or(
-            !matches!(check, Check::Overflow | Check::Livelock),
-            |sole| check == sole,
-        );
+        let is_usual = !matches!(check, Check::Overflow | Check::Livelock);
+        let wants = |is_default| selection.wants(name, is_default, &subject.overrides().logic);
         match subject.obstacle(check) {
-            _ if !selection.wants(name, is_default, &subject.overrides().logic) => {}
+            _ if !wants(is_usual) => {}
+            None if !wants(sole.is_none_or(|sole| check == sole)) => {
+                selected.not_run.push((check, VerifyError::HasSoleCheck))
+            }
             None => selected.checks.push(check),
             Some(obstacle) if selection.only.iter().any(|given| given == name) => {
                 return Err(obstacle);

@@ -155,9 +155,30 @@ pub trait Simulator<Step, State>: Debug {
         false
     }
 
-    /// What is wrong here, as far as one state shows it. A timelock that is too hard to confirm
-    /// counts if it `is_expected`.
-    fn all_defects(&self, is_expected: bool) -> Vec<Defect>;
+    /// What is wrong here, as far as this state alone shows it.
+    fn defects(&self) -> Vec<Defect>;
+    /// The timelock here, which takes a search. One that is too hard to confirm counts if it `is_expected`.
+    fn timelock(&self, _is_expected: bool) -> Option<Defect> {
+        None
+    }
+    /// Both kinds.
+    fn all_defects(&self) -> Vec<Defect> {
+        self.timelock(false)
+            .into_iter()
+            .chain(self.defects())
+            .collect()
+    }
+    /// The defects of one check.
+    fn defects_of(&self, check: Check) -> Vec<Defect> {
+        let all = if check == Check::Timelock {
+            Vec::from_iter(self.timelock(true))
+        } else {
+            self.defects()
+        };
+        all.into_iter()
+            .filter(|defect| defect.check() == check)
+            .collect()
+    }
     /// The keys of one of those.
     fn keys(&self, defect: &Defect) -> Vec<FindingKey>;
     /// Whether a defect is only one of the state before that has spread or moved on.

@@ -254,7 +254,7 @@ impl<'s, S: Subject> Walk<'s, S> {
         let has_standstill = |this: &Self| {
             let is_lasting =
                 |it: &Defect| it.check().is_standstill() || matches!(it, Defect::Timelock { .. });
-            this.simulator.all_defects(false).iter().any(is_lasting)
+            this.simulator.all_defects().iter().any(is_lasting)
         };
         self.cut();
         let (end, mut is_over) = (self.at.saturating_add(most), false);

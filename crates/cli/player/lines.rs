@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 
 use cfsm_report::{Standing, View, counted, visible};
 
-use super::{Mode, Player, Refusal, USUAL_BATCH, parse_count, parse_delay, parse_number};
+use super::controls::{Complaint, USUAL_BATCH, parse_count, parse_delay, parse_number};
+use super::{Mode, Player};
 use crate::console;
 
 /// Input with a longer line than this is not commands.
@@ -91,7 +92,7 @@ fn ask(prompt: &str) -> io::Result<Option<String>> {
     }))
 }
 
-fn obey(player: &mut Player, line: &str) -> Result<Then, Refusal> {
+fn obey(player: &mut Player, line: &str) -> Result<Then, Complaint> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let rest = rest.trim();
     let count = || parse_count(rest, NonZeroUsize::MIN).map(NonZeroUsize::get);

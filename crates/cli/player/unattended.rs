@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cfsm_report::{Standing, View, counted};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -11,8 +11,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::{Mode, Player, lines};
 use crate::console;
 
-/// The steps between two looks at Ctrl-C.
-const STRETCH: usize = 1 << 16;
+/// The steps between two looks at Ctrl-C double until they take this long.
+const STRETCH: Duration = Duration::from_millis(50);
 /// The steps that are shown of a run that was not shown as it went.
 const CLOSING: usize = 20;
 
@@ -26,12 +26,13 @@ impl Player<'_> {
         signal_hook::flag::register(SIGTERM, Arc::clone(&interrupt))?;
         console::out(&format!("{}\n", self.title()))?;
         let delay = self.args.delay.unwrap_or(Duration::ZERO);
-        let stretch = if delay.is_zero() { STRETCH } else { 1 };
+        let mut stretch = 1;
         let mut standing = self.session.standing();
         while let left @ 1.. = steps - self.session.playhead().at
             && standing == Standing::Running
             && !interrupt.load(Ordering::Relaxed)
         {
+            let started = Instant::now();
             let Ok(next) = self.random_walk(left.min(stretch)) else {
                 break;
             };
@@ -39,6 +40,8 @@ impl Player<'_> {
             if !delay.is_zero() {
                 console::out(&lines::step_line(self))?;
                 std::thread::sleep(delay);
+            } else if started.elapsed() < STRETCH {
+                stretch *= 2;
             }
         }
         let mut text = String::new();

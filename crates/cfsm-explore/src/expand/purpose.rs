@@ -2,11 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use ahash::AHashMap;
 use cfsm_graph::Label;
 use cfsm_model::{ChannelId, MOST_MACHINES, MachineId};
 use cfsm_system::{Starved, Step};
 use index_vec::IndexVec;
+use indexmap::IndexSet;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Purpose<'p> {
@@ -38,20 +38,17 @@ pub(crate) fn served_by(label: Label) -> impl Iterator<Item = Starved> {
 
 /// Numbers the distinct steps, whatever they change.
 #[derive(Debug, Default)]
-pub(crate) struct Labels(Mutex<AHashMap<Step, u32>>);
+pub(crate) struct Labels(Mutex<IndexSet<Step, ahash::RandomState>>);
 
 impl Labels {
     pub(crate) fn intern(&self, mut step: Step) -> u32 {
         step.changes = Vec::new();
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = known.len() as u32;
-        *known.entry(step).or_insert(next)
+        known.insert_full(step).0 as u32
     }
 
     pub(crate) fn into_steps(self) -> IndexVec<Label, Step> {
         let known = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut steps: Vec<_> = known.into_iter().collect();
-        steps.sort_unstable_by_key(|&(_, label)| label);
-        steps.into_iter().map(|(step, _)| step).collect()
+        known.into_iter().collect()
     }
 }

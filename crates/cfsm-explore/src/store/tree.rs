@@ -46,7 +46,7 @@ impl<'b> Dictionary<'b> {
 }
 
 #[derive(Debug)]
-struct Node<'b> {
+struct TreeNode<'b> {
     dictionary: Dictionary<'b>,
     /// The word that it last numbered, and its number. Neighbours differ in few of many words.
     last: Option<(u64, u32)>,
@@ -55,7 +55,7 @@ struct Node<'b> {
 /// Nodes `0..words` number the words of a state. Each later one numbers a pair of earlier ones.
 #[derive(Debug)]
 pub(super) struct Tree<'b> {
-    nodes: Vec<Node<'b>>,
+    nodes: Vec<TreeNode<'b>>,
     /// The children of each later node, and last those of the root.
     pairs: Vec<[usize; 2]>,
     numbers: Vec<u32>,
@@ -77,7 +77,7 @@ impl<'b> Tree<'b> {
     pub(super) fn new(words: usize, budget: &'b Budget<'b>) -> Self {
         let mut pairs = Vec::new();
         let count = pair_up(0, words, words, &mut pairs);
-        let node = |_| Node {
+        let node = |_| TreeNode {
             dictionary: Dictionary::new(budget),
             last: None,
         };

@@ -4,11 +4,12 @@
 
 use cfsm_graph::{Budget, Graph, Node, Stop};
 
+use super::Distinction;
+use super::actions::Rules;
 use super::distinction::{Attack, paired};
 use super::quotient::edges_with;
-use super::refine::{Criteria, Partition};
+use super::refine::{BlockPartition, Criteria};
 use super::sets::saturate;
-use super::{Distinction, Rules};
 
 /// Takes open nodes as they are.
 pub(super) fn distinguish<'b>(
@@ -35,7 +36,7 @@ fn by_refinement<'b>(
         minds_open: false,
         until_apart: Some(roots),
     };
-    let partition = Partition::new(graph, criteria, budget)?;
+    let partition = BlockPartition::new(graph, criteria, budget)?;
     if partition.of(roots[0]) == partition.of(roots[1]) {
         return Ok(None);
     }
@@ -44,7 +45,7 @@ fn by_refinement<'b>(
 }
 
 /// Of the steps that parted a pair, one with the fewest kinds of match.
-fn attack(graph: &Graph, partition: &Partition, pair: [Node; 2]) -> Attack {
+fn attack(graph: &Graph, partition: &BlockPartition, pair: [Node; 2]) -> Attack {
     let round = partition.parting(pair) - 1;
     // One target in each block of that round stands for all of them.
     let kinds = |node, action| {

@@ -6,9 +6,10 @@
 
 use cfsm_graph::{Budget, Buffer, Edge, Graph, Lists, Node, Stop};
 
+use super::Distinction;
+use super::actions::Rules;
 use super::distinction::{Attack, paired};
 use super::sets::{SetId, Sets};
-use super::{Distinction, Rules};
 
 const NONE: u32 = u32::MAX;
 
@@ -30,7 +31,7 @@ struct Challenge {
 }
 
 #[derive(Clone, Copy)]
-struct Status {
+struct GameStatus {
     /// The challenge that won the pair.
     winner: u32,
     /// The first of the waits for it.
@@ -48,7 +49,7 @@ struct Game<'g, 'b> {
     rules: Rules,
     sets: Sets<'g, 'b>,
     pairs: Lists<'b, Node>,
-    statuses: Buffer<'b, Status>,
+    statuses: Buffer<'b, GameStatus>,
     challenges: Buffer<'b, Challenge>,
     waits: Buffer<'b, Wait>,
     /// Challenges that have won, and have not been followed up.
@@ -99,7 +100,7 @@ impl Game<'_, '_> {
     fn number(&mut self, pair: [Node; 2]) -> Result<usize, Stop> {
         let (number, is_new) = self.pairs.intern(&pair)?;
         if is_new {
-            self.statuses.push(Status {
+            self.statuses.push(GameStatus {
                 winner: NONE,
                 first_wait: NONE,
             })?;

@@ -3,7 +3,7 @@
 use cfsm_graph::{Budget, Buffer, Edge, Graph, Node, Stop};
 
 use super::quotient::{edges_with, quotient, reduced};
-use super::refine::{Criteria, Partition};
+use super::refine::{BlockPartition, Criteria};
 use super::sets::saturate;
 use super::{ActionGraph, SILENT};
 
@@ -16,7 +16,7 @@ pub fn minimize<'b>(system: ActionGraph<'b>, budget: &'b Budget<'b>) -> Result<G
         minds_open: true,
         until_apart: None,
     };
-    let partition = Partition::new(&saturate(&branching, budget)?, criteria, budget)?;
+    let partition = BlockPartition::new(&saturate(&branching, budget)?, criteria, budget)?;
     let graph = quotient(&branching, &partition, true, budget)?;
     let weak = saturate(&graph, budget)?;
     let reaches = |from, action, to| {

@@ -3,6 +3,7 @@
 //! Both start from the quotient by strong or branching bisimilarity, which keeps every relation
 //! here. So the dearer algorithms, and the closure under silent steps, never see the whole graph.
 
+mod actions;
 mod bisimulation;
 mod distinction;
 mod formula;
@@ -13,24 +14,13 @@ mod refine;
 mod sets;
 mod traces;
 
-use cfsm_graph::{Budget, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Graph, Node, Stop};
 
+use actions::Rules;
 use game::Sides;
 
 pub use distinction::{Distinction, Modality};
 pub use minimize::minimize;
-
-/// The action that no observer sees.
-pub const SILENT: Label = Label::from_raw_unchecked(0);
-
-/// A graph, and what an observer sees of its steps.
-#[derive(Debug)]
-pub struct ActionGraph<'b> {
-    /// The graph.
-    pub graph: Graph<'b>,
-    /// For each of its labels, an action. These mean the same in both graphs of a comparison.
-    pub actions: Vec<Label>,
-}
 
 /// A way in which two systems can be alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,15 +73,6 @@ pub enum Likeness {
     Different(Distinction),
     /// It fails between the graphs as they are, but a step that they lack might mend that.
     Doubtful(Distinction),
-}
-
-/// How steps are matched.
-#[derive(Clone, Copy, Debug)]
-struct Rules {
-    /// Silent steps may come before and after each match.
-    is_weak: bool,
-    /// An open node may have any step, and so can match anything.
-    minds_open: bool,
 }
 
 /// Decides a relation between the initial nodes of two graphs.
@@ -147,3 +128,5 @@ fn distinguish<'b>(
     let back = one_way([roots[1], roots[0]])?;
     Ok(back.map(|found| Distinction { holder: 1, ..found }))
 }
+
+pub use actions::{ActionGraph, SILENT};

@@ -2,7 +2,7 @@
 
 use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Stop};
 
-use super::refine::{Criteria, Partition};
+use super::refine::{BlockPartition, Criteria};
 use super::{ActionGraph, SILENT};
 
 /// One graph for all the systems, with a node for each class of bisimilar states, and the node at
@@ -21,7 +21,7 @@ pub(super) fn reduced<'b, const N: usize>(
         minds_open: true,
         until_apart: None,
     };
-    let partition = Partition::new(&union, criteria, budget)?;
+    let partition = BlockPartition::new(&union, criteria, budget)?;
     let roots = roots.map(|root| Node::from_raw(partition.of(root)));
     Ok((quotient(&union, &partition, is_weak, budget)?, roots))
 }
@@ -53,7 +53,7 @@ fn append<'b>(
 /// A node for each block.
 pub(super) fn quotient<'b>(
     graph: &Graph,
-    partition: &Partition,
+    partition: &BlockPartition,
     is_weak: bool,
     budget: &'b Budget<'b>,
 ) -> Result<Graph<'b>, Stop> {

@@ -35,7 +35,7 @@ pub(super) struct Criteria {
 }
 
 /// Blocks of nodes, with the history of their splits.
-pub(super) struct Partition<'b> {
+pub(super) struct BlockPartition<'b> {
     block_of: Buffer<'b, u32>,
     blocks: Buffer<'b, Block>,
     /// The nodes, block by block.
@@ -50,7 +50,7 @@ struct Block {
     round: u32,
 }
 
-impl<'b> Partition<'b> {
+impl<'b> BlockPartition<'b> {
     pub(super) fn new(
         graph: &Graph,
         criteria: Criteria,
@@ -158,7 +158,7 @@ struct Refiner<'g, 'b> {
     criteria: Criteria,
     budget: &'b Budget<'b>,
     sources: Sources<'b>,
-    partition: Partition<'b>,
+    partition: BlockPartition<'b>,
     /// Where each node is in the partition's order.
     position: Buffer<'b, u32>,
     class_of: Buffer<'b, u32>,
@@ -180,7 +180,7 @@ impl<'g, 'b> Refiner<'g, 'b> {
             criteria,
             budget,
             sources: Sources::new(graph, budget)?,
-            partition: Partition {
+            partition: BlockPartition {
                 block_of: Buffer::filled(budget, count, 0)?,
                 blocks: Buffer::new(budget),
                 order: Buffer::new(budget),
@@ -269,7 +269,7 @@ impl<'g, 'b> Refiner<'g, 'b> {
 
     /// Makes a block of each class, and of the clean rest of each block.
     fn split(&mut self, classes: &mut [Class], round: u32) -> Result<(), Stop> {
-        let Partition {
+        let BlockPartition {
             block_of,
             blocks,
             order,

@@ -2,8 +2,9 @@
 
 use cfsm_graph::{Budget, Buffer, Graph, Label, Lists, Node, Stop};
 
+use super::actions::Rules;
 use super::sets::{SetId, Sets};
-use super::{Distinction, Rules, SILENT};
+use super::{Distinction, SILENT};
 
 /// A shortest trace that the first node has and the second lacks.
 pub(super) fn unmatched<'b>(

@@ -7,15 +7,14 @@
 use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Path, Stop, shortest};
 use cfsm_model::hml::TermId;
 
-use super::Justification;
 use super::circuit::{Circuit, GateId, Reach};
-use super::solve::Values;
+use super::solve::Truths;
 use crate::pairs::Pairs;
 
 struct Explainer<'a> {
     graph: &'a Graph<'a>,
     circuit: &'a Circuit,
-    values: &'a Values<'a>,
+    values: &'a Truths<'a>,
     /// The value to be explained.
     truth: bool,
     /// For each gate, the last pair for which it was looked at.
@@ -30,7 +29,7 @@ struct Explainer<'a> {
 pub(super) fn explain(
     graph: &Graph,
     circuit: &Circuit,
-    values: &Values,
+    values: &Truths,
     start: Node,
     budget: &Budget,
 ) -> Result<Option<Justification>, Stop> {
@@ -127,4 +126,13 @@ impl Explainer<'_> {
         }
         None
     }
+}
+
+/// A run of at least one step that shows why a formula is true, or false.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Justification {
+    /// The run. Without a loop, no shorter one explains the answer.
+    pub path: Path,
+    /// The term that has the formula's truth where the run ends, unless the steps say it all.
+    pub rest: Option<TermId>,
 }

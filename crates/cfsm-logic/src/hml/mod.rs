@@ -4,7 +4,7 @@ mod circuit;
 mod explain;
 mod solve;
 
-use cfsm_graph::{Budget, Graph, Label, Node, Path, Stop};
+use cfsm_graph::{Budget, Graph, Label, Node, Stop};
 use cfsm_model::hml::{Formula, TermId};
 
 use circuit::Circuit;
@@ -26,15 +26,6 @@ impl Evaluation {
     pub fn truth(&self) -> Option<bool> {
         self.is_certain.then_some(self.holds)
     }
-}
-
-/// A run of at least one step that shows why a formula is true, or false.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Justification {
-    /// The run. Without a loop, no shorter one explains the answer.
-    pub path: Path,
-    /// The term that has the formula's truth where the run ends, unless the steps say it all.
-    pub rest: Option<TermId>,
 }
 
 /// Checks a formula in the initial node. `matches` says whether a label that is not silent is the
@@ -77,3 +68,5 @@ pub fn check_at(
         justification: is_certain.then(explained).and_then(Result::ok).flatten(),
     })
 }
+
+pub use explain::Justification;

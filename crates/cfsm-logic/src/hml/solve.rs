@@ -12,7 +12,7 @@ use index_vec::IndexVec;
 use super::circuit::{Circuit, GateId, Reach};
 
 /// What the solver found.
-pub(super) struct Values<'b> {
+pub(super) struct Truths<'b> {
     /// By gate and node. Empty for a gate that the goal does not need.
     pub(super) truths: IndexVec<GateId, Buffer<'b, bool>>,
     /// For each gate of a recursive definition, the value that this assumes.
@@ -23,7 +23,7 @@ pub(super) struct Solver<'a, 'b> {
     graph: &'a Graph<'a>,
     circuit: &'a Circuit,
     budget: &'b Budget<'b>,
-    values: Values<'b>,
+    values: Truths<'b>,
     /// What a missing step leads to. `None` ignores such steps.
     missing: Option<bool>,
     silent: Option<Components<'b>>,
@@ -65,7 +65,7 @@ impl<'b> Reversed<'b> {
 }
 
 /// The gates of one recursive definition, while they are solved.
-struct Block<'b> {
+struct EquationBlock<'b> {
     /// The opposite of the assumed value.
     flipped: bool,
     /// For each gate, the gates of the block that read it.
@@ -83,7 +83,7 @@ impl<'a, 'b> Solver<'a, 'b> {
             graph,
             circuit,
             budget,
-            values: Values {
+            values: Truths {
                 truths: gates().map(|_| Buffer::new(budget)).collect(),
                 assumed: gates().map(|_| None).collect(),
             },
@@ -97,7 +97,7 @@ impl<'a, 'b> Solver<'a, 'b> {
         self.values.truths[gate][node.index()]
     }
 
-    pub(super) fn into_values(self) -> Values<'b> {
+    pub(super) fn into_values(self) -> Truths<'b> {
         self.values
     }
 
@@ -225,7 +225,7 @@ impl<'a, 'b> Solver<'a, 'b> {
     }
 
     fn solve_recursion(&mut self, gates: &[GateId], flipped: bool) -> Result<(), Stop> {
-        let mut block = Block {
+        let mut block = EquationBlock {
             flipped,
             readers: gates.iter().map(|&id| (id, Vec::new())).collect(),
             waits: AHashMap::new(),
@@ -260,7 +260,7 @@ impl<'a, 'b> Solver<'a, 'b> {
     }
 
     /// Passes on every flip, and those that follow from it.
-    fn spread(&mut self, block: &mut Block) -> Result<(), Stop> {
+    fn spread(&mut self, block: &mut EquationBlock) -> Result<(), Stop> {
         if block.news.is_empty() {
             return Ok(());
         }

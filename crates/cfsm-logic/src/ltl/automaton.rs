@@ -7,18 +7,18 @@ use cfsm_graph::{Budget, Stop};
 use cfsm_model::ltl::{Formula, Term, TermId};
 use index_vec::{IndexVec, index_vec};
 
-use super::Position;
+use super::WordPosition;
 
 /// One way to satisfy some claims at a position.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Way {
+pub(super) struct Tableau {
     /// The claims that it leaves to the next position.
     pub(super) next: u64,
     /// Those among them that promise something, and do not deliver it here.
     pub(super) postponed: u64,
 }
 
-pub(super) struct Automaton<'a> {
+pub(super) struct Buchi<'a> {
     formula: &'a Formula,
     /// For each term, the truth that would help to break the formula.
     wanted: IndexVec<TermId, bool>,
@@ -31,7 +31,7 @@ pub(super) struct Automaton<'a> {
     budget: &'a Budget<'a>,
 }
 
-impl<'a> Automaton<'a> {
+impl<'a> Buchi<'a> {
     /// The state in which the one claim is that the formula is false.
     pub(super) const START: u64 = 1;
 
@@ -74,8 +74,8 @@ impl<'a> Automaton<'a> {
     }
 
     /// The ways to satisfy a state's claims. None asks more than another.
-    pub(super) fn ways(&self, state: u64, letter: Position) -> Result<Vec<Way>, Stop> {
-        let mut ways = vec![Way::default()];
+    pub(super) fn ways(&self, state: u64, letter: WordPosition) -> Result<Vec<Tableau>, Stop> {
+        let mut ways = vec![Tableau::default()];
         for (bit, &claim) in self.claims.iter().enumerate() {
             if state >> bit & 1 == 1 {
                 ways = self.both(&ways, &self.satisfy(claim, letter)?)?;
@@ -84,11 +84,11 @@ impl<'a> Automaton<'a> {
         Ok(ways)
     }
 
-    fn satisfy(&self, id: TermId, letter: Position) -> Result<Vec<Way>, Stop> {
+    fn satisfy(&self, id: TermId, letter: WordPosition) -> Result<Vec<Tableau>, Stop> {
         let (term, wanted, next) = (self.formula.terms[id], self.wanted[id], self.bits[id]);
         let part = |part| self.satisfy(part, letter);
-        let given = |is_so: bool| Ok(Vec::from_iter(is_so.then(Way::default)));
-        let later = |postponed| vec![Way { next, postponed }];
+        let given = |is_so: bool| Ok(Vec::from_iter(is_so.then(Tableau::default)));
+        let later = |postponed| vec![Tableau { next, postponed }];
         match term {
             Term::Constant(value) => given(value == wanted),
             Term::Atom(atom) => given(letter.value(atom) == Some(wanted)),
@@ -107,9 +107,9 @@ impl<'a> Automaton<'a> {
         }
     }
 
-    fn both(&self, left: &[Way], right: &[Way]) -> Result<Vec<Way>, Stop> {
+    fn both(&self, left: &[Tableau], right: &[Tableau]) -> Result<Vec<Tableau>, Stop> {
         let joined = left.iter().flat_map(|one| {
-            right.iter().map(|other| Way {
+            right.iter().map(|other| Tableau {
                 next: one.next | other.next,
                 postponed: one.postponed | other.postponed,
             })
@@ -119,10 +119,11 @@ impl<'a> Automaton<'a> {
 
     fn either(
         &self,
-        mut ways: Vec<Way>,
-        others: impl IntoIterator<Item = Way>,
-    ) -> Result<Vec<Way>, Stop> {
-        let covers = |a: Way, b: Way| a.next & !b.next == 0 && a.postponed & !b.postponed == 0;
+        mut ways: Vec<Tableau>,
+        others: impl IntoIterator<Item = Tableau>,
+    ) -> Result<Vec<Tableau>, Stop> {
+        let covers =
+            |a: Tableau, b: Tableau| a.next & !b.next == 0 && a.postponed & !b.postponed == 0;
         for (done, new) in others.into_iter().enumerate() {
             self.budget.tick(done + 1)?;
             if !ways.iter().any(|&old| covers(old, new)) {

@@ -9,28 +9,15 @@ mod fairness;
 mod product;
 mod word;
 
-use cfsm_graph::{Budget, Components, Edge, Graph, Label, Node, Path, Stop};
+use cfsm_graph::{Budget, Components, Edge, Graph, Node, Path, Stop};
 use cfsm_model::ltl::Formula;
 
 use cycles::Cycles;
 use fairness::ProductStep;
-use product::Product;
+use product::{Product, is_end};
 
 pub use fairness::FairnessConstraints;
-pub use word::{Position, evaluate};
-
-/// Which of a formula's atoms are true where, as bits.
-pub trait Atoms {
-    /// The conditions that are true in a node. `None` when one has no value, which ends all runs.
-    fn of_node(&self, node: Node) -> Option<u64>;
-    /// The actions that a step is.
-    fn of_label(&self, label: Label) -> u64;
-}
-
-/// Whether nothing can happen in a node, so that a run stays there for ever.
-fn is_end(graph: &Graph, node: Node) -> bool {
-    graph.edges(node).is_empty() && !graph.is_open(node)
-}
+pub use word::{WordPosition, evaluate};
 
 /// A fair run that breaks the formula. One without a loop ends where nothing can happen, or breaks
 /// the formula whatever follows.
@@ -88,3 +75,5 @@ pub fn has_fair_runs(
         .reachable(graph, |_| true, is_goal, budget)?
         .contains(&0))
 }
+
+pub use product::Atoms;

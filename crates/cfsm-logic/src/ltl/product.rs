@@ -8,9 +8,9 @@ use cfsm_graph::{Budget, Buffer, Claim, Graph, Label, Node, Stop};
 use cfsm_model::ltl::Formula;
 use index_vec::IndexVec;
 
-use super::automaton::Automaton;
+use super::WordPosition;
+use super::automaton::Buchi;
 use super::fairness::ProductStep;
-use super::{Atoms, Position, is_end};
 use crate::pairs::Pairs;
 
 /// The pairs of an automaton's state and a node.
@@ -25,7 +25,7 @@ pub(super) struct Product<'b> {
 }
 
 /// The moves of one of the automaton's states, in the nodes that make the same conditions true.
-struct Row<'b> {
+struct ProductRow<'b> {
     claims: u64,
     conditions: u64,
     is_settled: bool,
@@ -36,12 +36,12 @@ struct Row<'b> {
 /// The part of the automaton that has been needed so far.
 struct Table<'a, 'b> {
     formula: &'a Formula,
-    automaton: Automaton<'a>,
+    automaton: Buchi<'a>,
     states: Vec<u64>,
     state_numbers: AHashMap<u64, u32>,
     moves: IndexVec<Label, ProductStep>,
     move_numbers: AHashMap<ProductStep, Label>,
-    rows: Buffer<'b, Row<'b>>,
+    rows: Buffer<'b, ProductRow<'b>>,
     row_numbers: AHashMap<(u32, u64), usize>,
     /// Each a move, and the state that it leads to.
     outcomes: Buffer<'b, (Label, u32)>,
@@ -59,9 +59,9 @@ impl Table<'_, '_> {
             Entry::Vacant(vacant) => vacant,
         };
         let claims = self.states[state as usize];
-        let letter = Position::before_step(self.formula, conditions);
+        let letter = WordPosition::before_step(self.formula, conditions);
         let ways = self.automaton.ways(claims, letter)?;
-        self.rows.push(Row {
+        self.rows.push(ProductRow {
             claims,
             conditions,
             is_settled: ways.iter().any(|way| way.next == 0),
@@ -96,7 +96,7 @@ impl Table<'_, '_> {
         actions: u64,
     ) -> Result<(u32, u32), Stop> {
         let (row, start) = (&self.rows[row], self.outcomes.len() as u32);
-        let letter = Position::exactly(row.conditions | actions);
+        let letter = WordPosition::exactly(row.conditions | actions);
         for way in self.automaton.ways(row.claims, letter)? {
             let state = *self.state_numbers.entry(way.next).or_insert_with(|| {
                 self.states.push(way.next);
@@ -123,8 +123,8 @@ impl<'b> Product<'b> {
     ) -> Result<Self, Stop> {
         let mut table = Table {
             formula,
-            automaton: Automaton::new(formula, budget),
-            states: vec![Automaton::START],
+            automaton: Buchi::new(formula, budget),
+            states: vec![Buchi::START],
             state_numbers: AHashMap::new(),
             moves: IndexVec::new(),
             move_numbers: AHashMap::new(),
@@ -170,4 +170,17 @@ impl<'b> Product<'b> {
             settled,
         })
     }
+}
+
+/// Which of a formula's atoms are true where, as bits.
+pub trait Atoms {
+    /// The conditions that are true in a node. `None` when one has no value, which ends all runs.
+    fn of_node(&self, node: Node) -> Option<u64>;
+    /// The actions that a step is.
+    fn of_label(&self, label: Label) -> u64;
+}
+
+/// Whether nothing can happen in a node, so that a run stays there for ever.
+pub(crate) fn is_end(graph: &Graph, node: Node) -> bool {
+    graph.edges(node).is_empty() && !graph.is_open(node)
 }

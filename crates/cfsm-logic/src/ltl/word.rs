@@ -5,14 +5,14 @@ use index_vec::IndexVec;
 
 /// What is known of the atoms at one position, as bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position {
+pub struct WordPosition {
     /// Those that are true.
     pub trues: u64,
     /// Those that are false.
     pub falses: u64,
 }
 
-impl Position {
+impl WordPosition {
     /// These atoms are true, and all others false.
     pub fn exactly(trues: u64) -> Self {
         let falses = !trues;
@@ -46,7 +46,7 @@ fn join(decisive: bool, left: Truth, right: Truth) -> Truth {
 /// `loop_start`. Without a loop anything may come, and `None` is a truth that may depend on it.
 pub fn evaluate(
     formula: &Formula,
-    word: &[Position],
+    word: &[WordPosition],
     loop_start: Option<usize>,
 ) -> IndexVec<TermId, Option<bool>> {
     let mut rows: IndexVec<TermId, Vec<Truth>> = IndexVec::new();

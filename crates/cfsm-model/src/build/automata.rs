@@ -5,8 +5,8 @@
 
 use ahash::AHashMap;
 
-use super::{Builder, within};
-use crate::diagnostic::Outcome;
+use super::builder::{Builder, within};
+use crate::diagnostic::Diagnosed;
 use crate::syntax::{END, Pattern, Positions};
 use crate::text::Text;
 use crate::{Diagnostic, Matcher, MessageId, Span, limits};
@@ -26,7 +26,7 @@ impl Builder<'_> {
         symbols: &[Symbol],
         fits: impl Fn(usize, &Symbol) -> bool,
         span: Span,
-    ) -> Outcome<Automaton> {
+    ) -> Diagnosed<Automaton> {
         // `None` is state 1, and the empty set the state after a match which cannot go on.
         let mut sets = vec![Some(pattern.first().clone()), None];
         let mut numbers: AHashMap<_, _> = sets.iter().cloned().zip(0..).collect();
@@ -58,7 +58,11 @@ impl Builder<'_> {
     }
 
     /// The automaton of `matches`. A position with no name takes any message.
-    pub(super) fn matcher(&self, pattern: &Pattern<Option<Text>>, span: Span) -> Outcome<Matcher> {
+    pub(super) fn matcher(
+        &self,
+        pattern: &Pattern<Option<Text>>,
+        span: Span,
+    ) -> Diagnosed<Matcher> {
         let message = |name: &Text| {
             let known = self.model.messages.iter().map(|message| &*message.name);
             let found = self.messages.get(&**name).copied();
@@ -66,7 +70,7 @@ impl Builder<'_> {
         };
         let wanted: Vec<Option<MessageId>> = (pattern.positions.iter())
             .map(|(name, _)| name.as_ref().map(message).transpose())
-            .collect::<Outcome<_>>()?;
+            .collect::<Diagnosed<_>>()?;
         let mut named: Vec<_> = wanted.iter().flatten().copied().collect();
         named.sort_unstable();
         named.dedup();

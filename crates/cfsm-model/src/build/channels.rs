@@ -2,15 +2,15 @@
 
 use std::cell::Cell;
 
+use super::builder::{Builder, within};
 use super::scope::Scope;
 use super::written::reference;
-use super::{Builder, within};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::text::Text;
 use crate::{Channel, ChannelId, Diagnostic, Faults, MachineId, Model, Span, draft, limits};
 
 #[derive(Clone, Copy, Default)]
-struct Settings {
+struct ChannelSettings {
     capacity: Option<u32>,
     faults: Option<Faults>,
 }
@@ -19,7 +19,7 @@ struct Settings {
 pub(super) struct Rule {
     key: Text,
     ends: [End; 2],
-    settings: Settings,
+    settings: ChannelSettings,
     is_used: Cell<bool>,
 }
 
@@ -34,7 +34,7 @@ impl Builder<'_> {
     pub(super) fn declare_channels(&mut self, channels: &[draft::Channel]) -> Vec<Rule> {
         let mut rules = Vec::new();
         for channel in channels {
-            let settings = Settings {
+            let settings = ChannelSettings {
                 capacity: channel
                     .capacity
                     .as_ref()
@@ -61,7 +61,7 @@ impl Builder<'_> {
         rules
     }
 
-    fn capacity(&self, text: &Text) -> Outcome<u32> {
+    fn capacity(&self, text: &Text) -> Diagnosed<u32> {
         let value = self.read_constant(text, false, &Scope::default())?;
         u32::try_from(value)
             .ok()
@@ -73,7 +73,7 @@ impl Builder<'_> {
             })
     }
 
-    fn end(&self, text: Text) -> Outcome<End> {
+    fn end(&self, text: Text) -> Diagnosed<End> {
         Ok(match self.machines.get(&*text) {
             Some(&machine) => End::One(Some(machine)),
             None if &*text == "*" => End::Any,
@@ -82,7 +82,7 @@ impl Builder<'_> {
         })
     }
 
-    fn add_named(&mut self, key: &Text, settings: Settings) -> Outcome<()> {
+    fn add_named(&mut self, key: &Text, settings: ChannelSettings) -> Diagnosed<()> {
         let (array, room) = (
             key.bracketed("[", "]"),
             limits::CHANNELS - self.model.channels.len(),
@@ -113,7 +113,7 @@ impl Builder<'_> {
         &mut self,
         name: String,
         far_end: Option<MachineId>,
-        settings: Settings,
+        settings: ChannelSettings,
     ) -> ChannelId {
         let faults = self
             .model
@@ -138,7 +138,7 @@ impl Builder<'_> {
         ends: [MachineId; 2],
         rules: &[Rule],
         span: Span,
-    ) -> Outcome<ChannelId> {
+    ) -> Diagnosed<ChannelId> {
         if let Some(&channel) = self.pair_channels.get(&ends) {
             return Ok(channel);
         }
@@ -154,7 +154,7 @@ impl Builder<'_> {
             End::Array(family) => self.model.machines[machine].family == **family,
             End::One(one) => *one == Some(machine),
         };
-        let mut settings = Settings::default();
+        let mut settings = ChannelSettings::default();
         for rule in rules
             .iter()
             .filter(|rule| rule.ends.iter().zip(ends).all(fits))
@@ -220,7 +220,7 @@ impl Builder<'_> {
     }
 }
 
-fn faults(names: &[Text]) -> Outcome<Faults> {
+fn faults(names: &[Text]) -> Diagnosed<Faults> {
     let mut faults = Faults::default();
     for name in names {
         faults

@@ -1,9 +1,9 @@
 //! Clocks, deadlines, and limits that are linear in the free parameters.
 
-use super::Builder;
+use super::builder::{Builder, within};
 use super::scope::{Meaning, Scope};
 use super::written::{self, Written};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::syntax::{Ast, Form, Tokens, parse};
 use crate::text::Text;
 use crate::{
@@ -43,7 +43,7 @@ impl Builder<'_> {
         &mut self,
         parameters: &[(Text, Text)],
         overrides: &Overrides,
-    ) -> Outcome<()> {
+    ) -> Diagnosed<()> {
         let refuse = |message: &str| Err(Diagnostic::error(None, message));
         let known = || parameters.iter().map(|(name, _)| &**name);
         for name in overrides.free.iter().map(|name| Text::outside(name)) {
@@ -88,7 +88,7 @@ impl Builder<'_> {
 
     pub(super) fn declare_clocks(&mut self, draft: &draft::Machine, owner: MachineId) {
         for name in &draft.clocks {
-            let has_room = super::within(
+            let has_room = within(
                 self.model.clocks.len() + 1,
                 limits::CLOCKS,
                 "clocks",
@@ -107,7 +107,7 @@ impl Builder<'_> {
         }
     }
 
-    fn add_deadline(&mut self, owner: MachineId, state: &Text, text: &Text) -> Outcome<()> {
+    fn add_deadline(&mut self, owner: MachineId, state: &Text, text: &Text) -> Diagnosed<()> {
         let machine = &self.model.machines[owner];
         let unknown =
             || Diagnostic::unknown("state", state, machine.states.iter().map(|it| &*it.name));
@@ -162,13 +162,13 @@ impl Builder<'_> {
 
     pub(super) fn resets_clock(
         &self,
-        assignment: &written::Assignment,
+        assignment: &written::WrittenAssignment,
         scope: &Scope,
     ) -> Option<ClockId> {
         self.clock(Some(&assignment.target.name), scope)
     }
 
-    fn linear(&self, ast: &Ast, scope: &Scope) -> Outcome<Linear> {
+    fn linear(&self, ast: &Ast, scope: &Scope) -> Diagnosed<Linear> {
         let error =
             |problem: &str| Diagnostic::error(ast.text.span, format!("`{}` {problem}", ast.text));
         let not_linear = |why: &str| {
@@ -216,7 +216,7 @@ impl Builder<'_> {
     }
 
     /// A clock against a limit, or two limits against each other.
-    fn comparison(&self, ast: &Ast, scope: &Scope) -> Outcome<Vec<ClockBound>> {
+    fn comparison(&self, ast: &Ast, scope: &Scope) -> Diagnosed<Vec<ClockBound>> {
         let misshapen = || {
             let error = Diagnostic::error(
                 ast.text.span,
@@ -263,25 +263,13 @@ impl Builder<'_> {
         })
     }
 
-    pub(super) fn timing(&self, written: &Written, scope: &Scope) -> Outcome<Timing> {
+    pub(super) fn timing(&self, written: &Written, scope: &Scope) -> Diagnosed<Timing> {
         let mut timing = Timing {
             is_urgent: written.is_urgent,
             ..Timing::default()
         };
         for part in &written.guard {
-            if self.model.is_timed()
-                && part.text.contains("quiescent")
-                && self
-                    .typed(
-                        part,
-                        true,
-                        &Scope {
-                            is_guard: true,
-                            ..scope.clone()
-                        },
-                    )?
-                    .reads_quiescent()
-            {
+            if self.model.is_timed() && part.mentions_quiescent() {
                 let error = Diagnostic::error(
                     part.text.span,
                     "`quiescent` has no meaning in a model with clocks",

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Builder;
-use super::scope::{Kind, Meaning, Scope};
-use crate::diagnostic::Outcome;
+use super::builder::Builder;
+use super::scope::{Meaning, NameKind, Scope};
+use crate::diagnostic::Diagnosed;
 use crate::syntax::{Ast, Form, Loop, Quantifier, Reference};
 use crate::{
     ChannelId, Diagnostic, Expr, MachineId, Matcher, Operator, RangeError, StateId, Valuation,
@@ -49,7 +49,7 @@ fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
 
 impl Builder<'_> {
     /// An expression of a given type.
-    pub(super) fn typed(&self, ast: &Ast, is_bool: bool, scope: &Scope) -> Outcome<Expr> {
+    pub(super) fn typed(&self, ast: &Ast, is_bool: bool, scope: &Scope) -> Diagnosed<Expr> {
         let (expr, found) = self.compile(ast, scope)?;
         let text = &ast.text;
         let error = |message| Diagnostic::error(text.span, format!("`{text}` is {message}"));
@@ -70,7 +70,7 @@ impl Builder<'_> {
     }
 
     /// The value of a constant of a given type.
-    pub(super) fn constant(&self, ast: &Ast, is_bool: bool, scope: &Scope) -> Outcome<i64> {
+    pub(super) fn constant(&self, ast: &Ast, is_bool: bool, scope: &Scope) -> Diagnosed<i64> {
         let error = |problem| Diagnostic::error(ast.text.span, format!("`{}` {problem}", ast.text));
         match value(&self.typed(ast, is_bool, scope)?) {
             Some(Ok(value)) => Ok(value),
@@ -81,7 +81,7 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn integer(&self, ast: &Ast, scope: &Scope) -> Outcome<i64> {
+    pub(super) fn integer(&self, ast: &Ast, scope: &Scope) -> Diagnosed<i64> {
         self.constant(ast, false, scope)
     }
 
@@ -90,7 +90,7 @@ impl Builder<'_> {
         &self,
         over: &Loop,
         scope: &Scope,
-    ) -> Outcome<std::ops::RangeInclusive<i64>> {
+    ) -> Diagnosed<std::ops::RangeInclusive<i64>> {
         let (low, high) = (
             self.integer(&over.ends[0], scope)?,
             self.integer(&over.ends[1], scope)?,
@@ -100,7 +100,7 @@ impl Builder<'_> {
         Ok(low..=high)
     }
 
-    pub(super) fn compile(&self, ast: &Ast, scope: &Scope) -> Outcome<Typed> {
+    pub(super) fn compile(&self, ast: &Ast, scope: &Scope) -> Diagnosed<Typed> {
         self.spend(1, ast.text.span)?;
         let (expr, is_bool) = self.unfolded(ast, scope)?;
         let operands = expr.operands();
@@ -113,7 +113,7 @@ impl Builder<'_> {
         Ok((folded.map_or(expr, Expr::Constant), is_bool))
     }
 
-    fn unfolded(&self, ast: &Ast, scope: &Scope) -> Outcome<Typed> {
+    fn unfolded(&self, ast: &Ast, scope: &Scope) -> Diagnosed<Typed> {
         let number = |ast| self.typed(ast, false, scope);
         let truth = |ast| self.typed(ast, true, scope);
         Ok(match &ast.form {
@@ -215,7 +215,7 @@ impl Builder<'_> {
     }
 
     /// Parts of `and` or `or`, of which those after the constant `decisive` are never evaluated.
-    fn until(&self, decisive: i64, parts: &[Ast], scope: &Scope) -> Outcome<Vec<Expr>> {
+    fn until(&self, decisive: i64, parts: &[Ast], scope: &Scope) -> Diagnosed<Vec<Expr>> {
         let mut scope = scope.clone();
         let compile = |part| {
             let part = self.typed(part, true, &scope)?;
@@ -231,7 +231,7 @@ impl Builder<'_> {
         over: &Loop,
         body: &Ast,
         scope: &Scope,
-    ) -> Outcome<Typed> {
+    ) -> Diagnosed<Typed> {
         let values = self.values(over, scope)?;
         let part = |value, scope: &Scope| self.typed(body, true, &scope.with(&over.name, value));
         if values.is_empty() {
@@ -239,7 +239,7 @@ impl Builder<'_> {
         }
         let parts: Vec<_> = values
             .map(|value| part(value, scope))
-            .collect::<Outcome<_>>()?;
+            .collect::<Diagnosed<_>>()?;
         let is_bool = !matches!(quantifier, Quantifier::Count);
         let expr = match quantifier {
             Quantifier::All if parts.is_empty() => Expr::Constant(1),
@@ -251,7 +251,7 @@ impl Builder<'_> {
         Ok((expr, is_bool))
     }
 
-    fn read(&self, meaning: &Meaning, reference: &Reference, scope: &Scope) -> Outcome<Typed> {
+    fn read(&self, meaning: &Meaning, reference: &Reference, scope: &Scope) -> Diagnosed<Typed> {
         match *meaning {
             Meaning::Failed(ref error) => Err((**error).clone()),
             Meaning::Clock(_) => {
@@ -291,7 +291,7 @@ impl Builder<'_> {
         variable: VariableId,
         reference: &Reference,
         scope: &Scope,
-    ) -> Outcome<Option<Expr>> {
+    ) -> Diagnosed<Option<Expr>> {
         let name = &reference.name;
         match (self.model.variables[variable].length, &reference.index) {
             (Some(_), Some(index)) => self.typed(index, false, scope).map(Some),
@@ -304,7 +304,7 @@ impl Builder<'_> {
         }
     }
 
-    fn field(&self, machine: &Reference, variable: &Reference, scope: &Scope) -> Outcome<Typed> {
+    fn field(&self, machine: &Reference, variable: &Reference, scope: &Scope) -> Diagnosed<Typed> {
         // Where the instance does not exist, any other has a variable of the same type.
         let found = self.find_machine(machine, scope)?;
         let Some(owner) =
@@ -336,7 +336,12 @@ impl Builder<'_> {
     }
 
     /// The channel in `matches`.
-    fn matched(&self, ast: &Ast, ends: &[Reference], scope: &Scope) -> Outcome<Option<ChannelId>> {
+    fn matched(
+        &self,
+        ast: &Ast,
+        ends: &[Reference],
+        scope: &Scope,
+    ) -> Diagnosed<Option<ChannelId>> {
         let error = |message: &str| Diagnostic::error(ast.text.span, message);
         if scope.machine.is_some() {
             return Err(error("`matches` can only be used in a property")
@@ -356,14 +361,19 @@ impl Builder<'_> {
     }
 
     /// The channel in `len`, `empty` or `matches`.
-    fn measured(&self, ast: &Ast, ends: &[Reference], scope: &Scope) -> Outcome<Option<ChannelId>> {
+    fn measured(
+        &self,
+        ast: &Ast,
+        ends: &[Reference],
+        scope: &Scope,
+    ) -> Diagnosed<Option<ChannelId>> {
         let error = |message: String| Diagnostic::error(ast.text.span, message);
         match ends {
             [name] if self.machines.contains_key(&self.full_name(name, scope)?) => Err(error(
                 format!("`{}` is a machine, not a channel", name.name),
             )
             .help("a pair channel is written `A -> B`")),
-            [name] => self.find(Kind::Channel, name, scope, |name| {
+            [name] => self.find(NameKind::Channel, name, scope, |name| {
                 self.named_channels.get(name).copied()
             }),
             [from, to] => {

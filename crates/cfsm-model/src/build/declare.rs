@@ -1,8 +1,8 @@
 //! Parameters, messages and variables.
 
+use super::builder::{Builder, within};
 use super::scope::{Meaning, Scope};
-use super::{Builder, within};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::syntax::{Tokens, parse};
 use crate::text::Text;
 use crate::{
@@ -11,19 +11,24 @@ use crate::{
 };
 
 impl Builder<'_> {
-    pub(super) fn read_constant(&self, text: &Text, is_bool: bool, scope: &Scope) -> Outcome<i64> {
+    pub(super) fn read_constant(
+        &self,
+        text: &Text,
+        is_bool: bool,
+        scope: &Scope,
+    ) -> Diagnosed<i64> {
         self.constant(&parse(text, Tokens::expression)?, is_bool, scope)
     }
 
     /// The size of an array.
-    pub(super) fn read_size(&self, text: &Text, scope: &Scope) -> Outcome<usize> {
+    pub(super) fn read_size(&self, text: &Text, scope: &Scope) -> Diagnosed<usize> {
         let size = self.read_constant(text, false, scope)?;
         let negative =
             |_| Diagnostic::error(text.span, format!("an array cannot have {size} elements"));
         usize::try_from(size).map_err(negative)
     }
 
-    fn read_type(&self, text: &Text, scope: &Scope) -> Outcome<Type> {
+    fn read_type(&self, text: &Text, scope: &Scope) -> Diagnosed<Type> {
         if text.eq_ignore_ascii_case("bool") {
             return Ok(Type::BOOL);
         }
@@ -51,7 +56,7 @@ impl Builder<'_> {
         &mut self,
         name: &Text,
         owner: Option<MachineId>,
-        meaning: Outcome<Meaning>,
+        meaning: Diagnosed<Meaning>,
     ) {
         let meaning = meaning.unwrap_or_else(|error| {
             self.problems.add(error.clone());
@@ -125,7 +130,7 @@ impl Builder<'_> {
             let fields = match types
                 .iter()
                 .map(|text| self.read_type(text, &Scope::default()))
-                .collect::<Outcome<Vec<_>>>()
+                .collect::<Diagnosed<Vec<_>>>()
             {
                 Ok(fields) if message == corrupt && !fields.is_empty() => Err(Diagnostic::error(
                     name.span,
@@ -175,7 +180,7 @@ impl Builder<'_> {
         name: &Text,
         size: Option<&Text>,
         owner: Option<MachineId>,
-    ) -> Outcome<VariableId> {
+    ) -> Diagnosed<VariableId> {
         let scope = Scope::of(owner);
         let length = size.map(|size| self.read_size(size, &scope)).transpose()?;
         self.variable_elements = self

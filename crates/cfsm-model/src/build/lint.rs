@@ -4,7 +4,7 @@
 use ahash::{AHashMap, AHashSet};
 use index_vec::IndexSlice;
 
-use super::Builder;
+use super::builder::Builder;
 use super::written::list_form;
 use crate::{
     ChannelId, Diagnostic, Format, MessageId, Model, Pattern, State, StateId, closest, draft,

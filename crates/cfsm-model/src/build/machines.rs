@@ -3,9 +3,9 @@
 use ahash::AHashMap;
 use index_vec::IndexVec;
 
-use super::Builder;
+use super::builder::Builder;
 use super::scope::{Meaning, Names, Scope};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::text::Text;
 use crate::{Diagnostic, Machine, MachineId, State, StateId, closest, draft, limits};
 
@@ -79,7 +79,7 @@ impl Builder<'_> {
         array: Option<&(Text, Text)>,
         room: usize,
         limit: &str,
-    ) -> Outcome<Vec<String>> {
+    ) -> Diagnosed<Vec<String>> {
         let fit = |size| match size <= room {
             true => Ok(size),
             false => Err(Diagnostic::error(
@@ -104,7 +104,7 @@ impl Builder<'_> {
         &mut self,
         draft: &'d draft::Machine,
         array: Option<(Text, Text)>,
-    ) -> Outcome<Family<'d>> {
+    ) -> Diagnosed<Family<'d>> {
         let (key, room) = (&draft.key, limits::MACHINES - self.model.machines.len());
         let names = self.elements(
             key,

@@ -1,21 +1,21 @@
 //! From an `order` pattern to its monitor.
 
-use super::Builder;
+use super::builder::Builder;
 use super::scope::Scope;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::syntax::{Pattern, Token, Tokens, parse};
 use crate::text::Text;
 use crate::{ActionId, Diagnostic, Expr, Monitor, MonitorState, Symbol};
 
 impl Builder<'_> {
-    pub(super) fn known_action(&self, name: &Text) -> Outcome<ActionId> {
+    pub(super) fn known_action(&self, name: &Text) -> Diagnosed<ActionId> {
         let known = self.model.actions.iter().map(|action| &*action.name);
         let unknown = || Diagnostic::unknown("transition with the action", name, known);
         self.actions.get(&**name).copied().ok_or_else(unknown)
     }
 
     /// `name` or `name(1, true)`. In `name(a | b)` the brackets are a group.
-    pub(super) fn symbol(&self, tokens: &mut Tokens) -> Outcome<Symbol> {
+    pub(super) fn symbol(&self, tokens: &mut Tokens) -> Diagnosed<Symbol> {
         let name = tokens.name("an action")?;
         let action = self.known_action(&name)?;
         let mut ahead = tokens.clone();
@@ -40,7 +40,7 @@ impl Builder<'_> {
             .arguments()?
             .iter()
             .map(value)
-            .collect::<Outcome<_>>()?;
+            .collect::<Diagnosed<_>>()?;
         tokens.need(")")?;
         let calls = self
             .model
@@ -64,7 +64,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(super) fn monitor(&self, text: &Text) -> Outcome<Monitor> {
+    pub(super) fn monitor(&self, text: &Text) -> Diagnosed<Monitor> {
         let symbol = |tokens: &mut Tokens| self.symbol(tokens).map(Some);
         let pattern = parse(text, |tokens| Pattern::read(tokens, &symbol))?;
         let mut symbols = Vec::new();

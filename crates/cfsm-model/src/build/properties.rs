@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Builder;
+use super::builder::Builder;
 use super::scope::Scope;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::syntax::{Ast, Form, Quantifier, Tokens, parse};
 use crate::text::Text;
 use crate::{Check, Diagnostic, Expr, Logic, Property, PropertyKind, Span, draft};
@@ -42,7 +42,7 @@ impl Builder<'_> {
         }
     }
 
-    fn add_formula(&mut self, option: &str, property: &draft::Property) -> Outcome<()> {
+    fn add_formula(&mut self, option: &str, property: &draft::Property) -> Diagnosed<()> {
         let name = &*property.name;
         if let Some(own) = self.model.properties.iter().find(|it| it.name == name) {
             let message = format!("`{option}` adds a check named `{name}`, and the model has one");
@@ -54,7 +54,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn property(&self, property: &draft::Property) -> Outcome<Property> {
+    fn property(&self, property: &draft::Property) -> Diagnosed<Property> {
         let (kind, mut premises) = (self.claim(property)?, BTreeMap::new());
         if let PropertyKind::Invariant(_) = kind {
             let claim = parse(&property.text, Tokens::expression)?;
@@ -77,7 +77,7 @@ impl Builder<'_> {
         scope: &Scope,
         outer: &[Expr],
         premises: &mut BTreeMap<(Span, String), Vec<Expr>>,
-    ) -> Outcome<()> {
+    ) -> Diagnosed<()> {
         let key = || (claim.text.span, claim.text.to_string());
         if let Form::And(parts) = &claim.form {
             parts
@@ -102,7 +102,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn claim(&self, property: &draft::Property) -> Outcome<PropertyKind> {
+    fn claim(&self, property: &draft::Property) -> Diagnosed<PropertyKind> {
         let condition = || {
             self.typed(
                 &parse(&property.text, Tokens::expression)?,

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::Builder;
+use super::builder::Builder;
 use super::scope::Scope;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::ltl::{Atom, Formula, Term, TermId};
 use crate::syntax::{Token, Tokens, parse, parse_words};
 use crate::text::Text;
 use crate::{ActionId, Diagnostic, PropertyKind, Symbol, hml, limits};
 
 impl Builder<'_> {
-    pub(super) fn hml(&self, text: &Text) -> Outcome<PropertyKind> {
+    pub(super) fn hml(&self, text: &Text) -> Diagnosed<PropertyKind> {
         let mut symbols = BTreeMap::new();
         let formula = hml::Formula::parse_with(text, |action, span| {
             if action != hml::TAU && !symbols.contains_key(action) {
@@ -30,7 +30,7 @@ impl Builder<'_> {
         Ok(PropertyKind::Hml { formula, symbols })
     }
 
-    fn hml_symbol(&self, written: &str) -> Outcome<Symbol> {
+    fn hml_symbol(&self, written: &str) -> Diagnosed<Symbol> {
         if let Some(&action) = self.actions.get(written) {
             let values = None;
             return Ok(Symbol { action, values });
@@ -47,7 +47,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(super) fn ltl(&self, text: &Text) -> Outcome<PropertyKind> {
+    pub(super) fn ltl(&self, text: &Text) -> Diagnosed<PropertyKind> {
         LtlReader::read(Some(self), text).map(|it| PropertyKind::Ltl(it.formula))
     }
 }
@@ -62,7 +62,7 @@ impl Formula {
 }
 
 impl<'a> LtlReader<'a> {
-    fn read(builder: Option<&'a Builder<'a>>, text: &Text) -> Outcome<Self> {
+    fn read(builder: Option<&'a Builder<'a>>, text: &Text) -> Diagnosed<Self> {
         let mut reader = Self {
             builder,
             formula: Formula::default(),
@@ -118,11 +118,11 @@ const LEVELS: [&[(&[&str], Join)]; 5] = [
 ];
 
 impl LtlReader<'_> {
-    fn implication(&mut self, tokens: &mut Tokens) -> Outcome<TermId> {
+    fn implication(&mut self, tokens: &mut Tokens) -> Diagnosed<TermId> {
         self.binary(tokens, 0)
     }
 
-    fn binary(&mut self, tokens: &mut Tokens, level: usize) -> Outcome<TermId> {
+    fn binary(&mut self, tokens: &mut Tokens, level: usize) -> Diagnosed<TermId> {
         let Some(operators) = LEVELS.get(level) else {
             return tokens.nested(|tokens| self.unary(tokens));
         };
@@ -169,7 +169,7 @@ impl LtlReader<'_> {
         id + offset
     }
 
-    fn unary(&mut self, tokens: &mut Tokens) -> Outcome<TermId> {
+    fn unary(&mut self, tokens: &mut Tokens) -> Diagnosed<TermId> {
         let word = tokens.peek();
         // `GF` is two operators, unless an action has that name.
         let is_prefix = tokens.next == Token::Word
@@ -197,7 +197,7 @@ impl LtlReader<'_> {
         Ok(id)
     }
 
-    fn operand(&mut self, tokens: &mut Tokens) -> Outcome<TermId> {
+    fn operand(&mut self, tokens: &mut Tokens) -> Diagnosed<TermId> {
         let mark = tokens.mark();
         let atom = if tokens.eat("(") {
             let inside = self.implication(tokens)?;
@@ -240,7 +240,7 @@ impl LtlReader<'_> {
         Ok(self.formula.terms.push(Term::Atom(number)))
     }
 
-    fn action(&self, tokens: &mut Tokens) -> Outcome<Symbol> {
+    fn action(&self, tokens: &mut Tokens) -> Diagnosed<Symbol> {
         let Some(builder) = self.builder else {
             let (name, values) = (tokens.name("an action")?, None);
             let known = self

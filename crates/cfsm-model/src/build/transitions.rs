@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 
+use super::builder::{Builder, within};
 use super::channels::Rule;
 use super::machines::Family;
-use super::scope::{Kind, Meaning, Scope};
+use super::scope::{Meaning, NameKind, Scope};
 use super::written::{self, Event, EventKind, Written};
-use super::{Builder, within};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::syntax::Ast;
 use crate::{
     ActionCall, Assignment, ChannelId, Diagnostic, Expr, MachineId, MessageId, Parameter, Pattern,
@@ -89,7 +89,7 @@ impl Builder<'_> {
         rules: &[Rule],
         copies: &mut usize,
         variants: &mut Vec<Variant>,
-    ) -> Outcome<()> {
+    ) -> Diagnosed<()> {
         let mut scopes = Vec::new();
         self.each_scope(written, Scope::of(Some(machine)), &mut |scope| {
             *copies += written.sources.len();
@@ -116,7 +116,7 @@ impl Builder<'_> {
                 .events
                 .iter()
                 .map(|event| self.peer(event, machine, &scope, rules));
-            let peers = peers.collect::<Outcome<_>>()?;
+            let peers = peers.collect::<Diagnosed<_>>()?;
             variants.push(Variant {
                 written: Rc::clone(written),
                 machine,
@@ -132,8 +132,8 @@ impl Builder<'_> {
         &self,
         written: &Written,
         scope: Scope,
-        visit: &mut dyn FnMut(Scope) -> Outcome<()>,
-    ) -> Outcome<()> {
+        visit: &mut dyn FnMut(Scope) -> Diagnosed<()>,
+    ) -> Diagnosed<()> {
         if let Some(over) = written.loops.get(scope.bound.len()) {
             within(
                 scope.bound.len(),
@@ -173,11 +173,11 @@ impl Builder<'_> {
         machine: MachineId,
         scope: &Scope,
         rules: &[Rule],
-    ) -> Outcome<Option<Peer>> {
+    ) -> Diagnosed<Option<Peer>> {
         let Some(reference) = &event.peer else {
             return Ok(None);
         };
-        let peer = self.find(Kind::Either, reference, scope, |name| {
+        let peer = self.find(NameKind::Either, reference, scope, |name| {
             let named = self.named_channels.get(name).copied().map(Peer::Named);
             named.or_else(|| self.machines.get(name).copied().map(Peer::Machine))
         })?;
@@ -208,7 +208,7 @@ impl Builder<'_> {
         Ok(Some(Peer::Named(channel)))
     }
 
-    fn add_copies(&mut self, variant: Variant, inbound: &Inbound) -> Outcome<()> {
+    fn add_copies(&mut self, variant: Variant, inbound: &Inbound) -> Diagnosed<()> {
         let Variant {
             written,
             machine,
@@ -250,7 +250,7 @@ impl Builder<'_> {
                         .zip(&self.model.messages[message].fields);
                     let values = typed
                         .map(|(ast, ty)| self.typed(ast, ty.is_bool, &scope))
-                        .collect::<Outcome<_>>()?;
+                        .collect::<Diagnosed<_>>()?;
                     if let Some(Peer::Named(channel)) = peer {
                         copy.sends.push(Send {
                             channel,
@@ -281,7 +281,7 @@ impl Builder<'_> {
             .map(|part| self.typed(part, true, &guard_scope));
         let guard = guard
             .filter(|part| *part != Ok(Expr::Constant(1)))
-            .collect::<Outcome<_>>();
+            .collect::<Diagnosed<_>>();
         copy.guard = self.problems.keep(guard).unwrap_or_default();
         let assignments = written
             .assignments
@@ -297,7 +297,7 @@ impl Builder<'_> {
             let values = values.iter().map(|ast| Ok(self.compile(ast, &scope)?.0));
             copy.action = Some(ActionCall {
                 action: *action,
-                values: values.collect::<Outcome<_>>()?,
+                values: values.collect::<Diagnosed<_>>()?,
             });
         }
         if scope.is_dead {
@@ -322,7 +322,7 @@ impl Builder<'_> {
     }
 
     /// Refuses `-data(x)` where `data` is undeclared, so that `x` would be mere text.
-    fn check_brackets(&self, event: &Event, scope: &Scope) -> Outcome<()> {
+    fn check_brackets(&self, event: &Event, scope: &Scope) -> Diagnosed<()> {
         let (EventKind::Send(message) | EventKind::Receive(message)) = event.kind else {
             return Ok(());
         };
@@ -354,7 +354,7 @@ impl Builder<'_> {
         event: &Event,
         written: &Written,
         scope: &mut Scope,
-    ) -> Outcome<Pattern> {
+    ) -> Diagnosed<Pattern> {
         let fields = &self.model.messages[message].fields;
         let mut values = vec![None; fields.len()];
         for (field, (ast, ty)) in event.values.iter().zip(fields).enumerate() {
@@ -428,7 +428,11 @@ impl Builder<'_> {
         }
     }
 
-    fn assignment(&self, written: &written::Assignment, scope: &Scope) -> Outcome<Assignment> {
+    fn assignment(
+        &self,
+        written: &written::WrittenAssignment,
+        scope: &Scope,
+    ) -> Diagnosed<Assignment> {
         let name = &written.target.name;
         let variable = match self.meaning(name, scope) {
             Some(&Meaning::Variable(variable)) => variable,

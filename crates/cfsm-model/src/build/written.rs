@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Builder;
-use crate::diagnostic::Outcome;
+use super::builder::Builder;
+use crate::diagnostic::Diagnosed;
 use crate::syntax::{Ast, Loop, Reference, Token, Tokens, parse};
 use crate::text::Text;
 use crate::{Action, ActionId, Diagnostic, MessageId, Span, StateId, Wording, draft};
@@ -22,7 +22,7 @@ pub(super) struct Written {
     pub(super) loops: Vec<Loop>,
     pub(super) events: Vec<Event>,
     pub(super) guard: Vec<Ast>,
-    pub(super) assignments: Vec<Assignment>,
+    pub(super) assignments: Vec<WrittenAssignment>,
     pub(super) action: Option<(ActionId, Vec<Ast>)>,
     pub(super) is_urgent: bool,
 }
@@ -42,7 +42,7 @@ pub(super) enum EventKind {
     Otherwise,
 }
 
-pub(super) struct Assignment {
+pub(super) struct WrittenAssignment {
     pub(super) target: Reference,
     pub(super) value: Ast,
     pub(super) span: Span,
@@ -75,7 +75,7 @@ impl Written {
 }
 
 /// A machine or a channel outside an expression, where its name needs no quotes.
-pub(super) fn reference(text: &Text) -> Outcome<Reference> {
+pub(super) fn reference(text: &Text) -> Diagnosed<Reference> {
     Ok(match text.bracketed("[", "]") {
         _ if text.starts_with('\'') => parse(text, |tokens| tokens.reference("a name"))?,
         Some((name, index)) => Reference {
@@ -89,7 +89,7 @@ pub(super) fn reference(text: &Text) -> Outcome<Reference> {
     })
 }
 
-fn assignments(tokens: &mut Tokens) -> Outcome<Vec<Assignment>> {
+fn assignments(tokens: &mut Tokens) -> Diagnosed<Vec<WrittenAssignment>> {
     let mut found = Vec::new();
     while tokens.next != Token::End {
         if tokens.eat(";") {
@@ -105,7 +105,7 @@ fn assignments(tokens: &mut Tokens) -> Outcome<Vec<Assignment>> {
         };
         tokens.need("=").map_err(|error| error.help(help))?;
         let value = tokens.expression()?;
-        found.push(Assignment {
+        found.push(WrittenAssignment {
             target,
             value,
             span: tokens.since(mark).span,
@@ -141,7 +141,7 @@ impl Builder<'_> {
                 .assignments
                 .iter()
                 .map(|text| parse(text, assignments))
-                .collect::<Outcome<Vec<_>>>()
+                .collect::<Diagnosed<Vec<_>>>()
         });
         let action = self.attempt(|this| {
             draft
@@ -170,6 +170,10 @@ impl Builder<'_> {
             event_span: draft.events.first()?.span.to(draft.events.last()?.span),
             label: events.iter().map(label).collect::<Vec<_>>().join(", "),
             wording: Arc::new(Wording {
+                silent_event: events
+                    .iter()
+                    .find(|it| it.kind == EventKind::Silent && silent_label(&it.text) != Some(""))
+                    .map(label),
                 guard: draft.guard.as_ref().map(Text::to_string),
                 assignments: draft.assignments.iter().map(Text::to_string).collect(),
                 action: draft.action.as_ref().map(Text::to_string),
@@ -189,7 +193,7 @@ impl Builder<'_> {
         &self,
         draft: &draft::Transition,
         family: &str,
-    ) -> Outcome<(Vec<StateId>, Option<StateId>)> {
+    ) -> Diagnosed<(Vec<StateId>, Option<StateId>)> {
         let states = &self.states[family];
         let misplaced = |name: &Text, key: &str| {
             let error = Diagnostic::error(name.span, format!("`{name}` has no meaning in `{key}`"));
@@ -215,7 +219,7 @@ impl Builder<'_> {
         }
     }
 
-    fn events(&mut self, draft: &draft::Transition) -> Outcome<Vec<Event>> {
+    fn events(&mut self, draft: &draft::Transition) -> Diagnosed<Vec<Event>> {
         if let [first, .., last] = &draft.channels[..]
             && draft.channels.len() != draft.events.len()
         {
@@ -248,7 +252,7 @@ impl Builder<'_> {
         Ok(events)
     }
 
-    fn event(&mut self, text: &Text, peer: Option<&Text>) -> Outcome<Event> {
+    fn event(&mut self, text: &Text, peer: Option<&Text>) -> Diagnosed<Event> {
         let is_known =
             |name: &str| self.machines.contains_key(name) || self.named_channels.contains_key(name);
         let peer = peer.map(|name| match is_known(name) {
@@ -324,7 +328,7 @@ impl Builder<'_> {
         brackets: &Text,
         is_send: bool,
         event: &Text,
-    ) -> Outcome<Vec<Ast>> {
+    ) -> Diagnosed<Vec<Ast>> {
         let (values, message) = (bracketed_values(brackets)?, &self.model.messages[message]);
         if values.len() != message.fields.len() && (is_send || !brackets.is_empty()) {
             let problem = format!(
@@ -338,7 +342,7 @@ impl Builder<'_> {
         Ok(values)
     }
 
-    fn action(&mut self, text: &Text) -> Outcome<(ActionId, Vec<Ast>)> {
+    fn action(&mut self, text: &Text) -> Diagnosed<(ActionId, Vec<Ast>)> {
         let name = text.split("(").map_or(text.clone(), |(name, _)| name);
         if name.is_empty() || ["tau", "τ"].contains(&&*name) {
             let error = Diagnostic::error(text.span, format!("`{text}` cannot name an action"));
@@ -358,7 +362,7 @@ impl Builder<'_> {
 }
 
 /// Nothing, `()` or `(a, b)`.
-fn bracketed_values(text: &Text) -> Outcome<Vec<Ast>> {
+fn bracketed_values(text: &Text) -> Diagnosed<Vec<Ast>> {
     parse(text, |tokens| {
         if !tokens.eat("(") || tokens.eat(")") {
             return Ok(Vec::new());

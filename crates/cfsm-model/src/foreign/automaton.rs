@@ -3,23 +3,23 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::scan::made;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::draft::{Machine, Transition};
 use crate::syntax::Tokens;
 use crate::text::Text;
 use crate::{Span, yaml};
 
 /// `PEER ! MESSAGE` or `PEER ? MESSAGE`.
-pub(super) struct Event {
+pub(super) struct ForeignEvent {
     /// A machine or a channel.
     pub(super) peer: Text,
     pub(super) is_send: bool,
     pub(super) message: Text,
 }
 
-impl Event {
+impl ForeignEvent {
     /// Reads what follows the peer.
-    pub(super) fn read(peer: Text, tokens: &mut Tokens) -> Outcome<Self> {
+    pub(super) fn read(peer: Text, tokens: &mut Tokens) -> Diagnosed<Self> {
         let is_send = tokens.eat("!");
         if !is_send && !tokens.eat("?") {
             return Err(tokens.expected("`!` or `?`"));
@@ -42,7 +42,7 @@ pub(super) fn machine_name(name: &Text) -> Text {
 }
 
 #[derive(Default)]
-pub(super) struct Automaton {
+pub(super) struct ForeignMachine {
     states: Vec<Text>,
     /// For each state, whether a transition leaves it.
     is_left: AHashMap<String, bool>,
@@ -50,7 +50,7 @@ pub(super) struct Automaton {
     distinct: AHashSet<String>,
 }
 
-impl Automaton {
+impl ForeignMachine {
     pub(super) fn is_empty(&self) -> bool {
         self.states.is_empty()
     }
@@ -68,12 +68,12 @@ impl Automaton {
     }
 
     /// Adds a transition unless it is there. Without an event it is silent.
-    pub(super) fn step(&mut self, from: &Text, event: Option<Event>, to: &Text, span: Span) {
+    pub(super) fn step(&mut self, from: &Text, event: Option<ForeignEvent>, to: &Text, span: Span) {
         self.state(from);
         self.state(to);
         self.is_left.insert(from.to_string(), true);
         let (event, peer) = match event {
-            Some(Event {
+            Some(ForeignEvent {
                 peer,
                 is_send,
                 message,

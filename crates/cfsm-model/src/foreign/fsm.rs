@@ -1,9 +1,9 @@
 //! Communicating session automata as lists of transitions, as KMC and ChorGram write them.
 
-use super::automaton::Automaton;
+use super::automaton::ForeignMachine;
 use super::scan::made;
 use super::session::{self, Partners};
-use crate::diagnostic::{Outcome, Problems};
+use crate::diagnostic::{Diagnosed, Problems};
 use crate::draft::{Draft, Machine};
 use crate::syntax::{Token, Tokens};
 use crate::{Diagnostic, Span};
@@ -16,7 +16,7 @@ pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
     session::read(file, problems, Partners::NamedOrNumbered, machine)
 }
 
-fn directive(tokens: &mut Tokens, name: &str) -> Outcome<Span> {
+fn directive(tokens: &mut Tokens, name: &str) -> Diagnosed<Span> {
     let mark = tokens.mark();
     if tokens.eat(".") && tokens.eat(name) {
         return Ok(tokens.since(mark).span);
@@ -24,7 +24,7 @@ fn directive(tokens: &mut Tokens, name: &str) -> Outcome<Span> {
     Err(tokens.expected(&format!("`.{name}`")).help(MACHINE))
 }
 
-fn machine(tokens: &mut Tokens, number: usize, problems: &mut Problems) -> Outcome<Machine> {
+fn machine(tokens: &mut Tokens, number: usize, problems: &mut Problems) -> Diagnosed<Machine> {
     let heading = directive(tokens, "outputs")?;
     let name = match tokens.next {
         Token::Word | Token::Number => tokens.word("a name")?,
@@ -32,7 +32,7 @@ fn machine(tokens: &mut Tokens, number: usize, problems: &mut Problems) -> Outco
     };
     directive(tokens, "state")?;
     tokens.as_in(MACHINE, |tokens| tokens.need("graph"))?;
-    let mut automaton = Automaton::default();
+    let mut automaton = ForeignMachine::default();
     while tokens.next != Token::End && tokens.peek() != "." {
         problems.spend(8)?;
         tokens.as_in(TRANSITION, |tokens| {

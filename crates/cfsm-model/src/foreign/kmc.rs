@@ -4,10 +4,10 @@
 
 use ahash::AHashMap;
 
-use super::automaton::{Automaton, Event};
+use super::automaton::{ForeignEvent, ForeignMachine};
 use super::scan::made;
 use super::session::{self, Partners};
-use crate::diagnostic::{Outcome, Problems};
+use crate::diagnostic::{Diagnosed, Problems};
 use crate::draft::{Draft, Machine};
 use crate::syntax::Tokens;
 use crate::text::Text;
@@ -23,14 +23,14 @@ pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
     })
 }
 
-fn machine(tokens: &mut Tokens, problems: &mut Problems) -> Outcome<Machine> {
+fn machine(tokens: &mut Tokens, problems: &mut Problems) -> Diagnosed<Machine> {
     let name = tokens.as_in(ENTRY, |tokens| {
         let name = tokens.word("the name of a machine")?;
         tokens.need(":").map(|()| name)
     })?;
-    let mut reader = Reader {
+    let mut reader = KmcReader {
         problems,
-        automaton: Automaton::default(),
+        automaton: ForeignMachine::default(),
         states: 0,
         variables: AHashMap::new(),
         bound: Vec::new(),
@@ -43,15 +43,15 @@ fn machine(tokens: &mut Tokens, problems: &mut Problems) -> Outcome<Machine> {
 
 /// How a type begins, after any `rec`.
 enum Head {
-    Event(Event),
+    Event(ForeignEvent),
     Choice,
     End(Span),
     Variable(Text),
 }
 
-struct Reader<'a, 'b> {
+struct KmcReader<'a, 'b> {
     problems: &'a mut Problems<'b>,
-    automaton: Automaton,
+    automaton: ForeignMachine,
     states: usize,
     /// The states that each variable stands for, innermost last.
     variables: AHashMap<String, Vec<Text>>,
@@ -62,7 +62,7 @@ struct Reader<'a, 'b> {
 }
 
 /// The variables that a type binds at its start, and what follows them.
-fn head(tokens: &mut Tokens) -> Outcome<(Vec<Text>, Head)> {
+fn head(tokens: &mut Tokens) -> Diagnosed<(Vec<Text>, Head)> {
     let mut binders = Vec::new();
     while !tokens.eat("{") {
         let word = tokens.word("a type")?;
@@ -88,7 +88,7 @@ fn head(tokens: &mut Tokens) -> Outcome<(Vec<Text>, Head)> {
     Ok((binders, Head::Choice))
 }
 
-impl Reader<'_, '_> {
+impl KmcReader<'_, '_> {
     fn new_state(&mut self, span: Span) -> Text {
         let state = made(&format!("s{}", self.states), span);
         self.states += 1;
@@ -96,7 +96,7 @@ impl Reader<'_, '_> {
         state
     }
 
-    fn whole_type(&mut self, tokens: &mut Tokens, mut state: Text) -> Outcome<()> {
+    fn whole_type(&mut self, tokens: &mut Tokens, mut state: Text) -> Diagnosed<()> {
         loop {
             self.branch(tokens, state)?;
             state = loop {
@@ -119,9 +119,9 @@ impl Reader<'_, '_> {
     }
 
     /// Reads up to the next `end` or variable, and leaves open the choices that it meets.
-    fn branch(&mut self, tokens: &mut Tokens, mut state: Text) -> Outcome<()> {
+    fn branch(&mut self, tokens: &mut Tokens, mut state: Text) -> Diagnosed<()> {
         // The event that leaves `state`, while it is not known where it leads.
-        let mut pending: Option<Event> = None;
+        let mut pending: Option<ForeignEvent> = None;
         loop {
             self.problems.spend(8)?;
             let start = tokens.span();

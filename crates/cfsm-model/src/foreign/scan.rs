@@ -1,6 +1,6 @@
 //! From a file with comments to tokens.
 
-use crate::diagnostic::{Outcome, Problems};
+use crate::diagnostic::{Diagnosed, Problems};
 use crate::draft::Draft;
 use crate::syntax::{Token, Tokens, parse};
 use crate::text::Text;
@@ -35,7 +35,7 @@ impl Comments {
     }
 
     /// The file with spaces for its comments, so that all else keeps its place.
-    fn blank(self, file: &str) -> Outcome<String> {
+    fn blank(self, file: &str) -> Diagnosed<String> {
         let mut code = String::with_capacity(file.len());
         while let rest = &file[code.len()..]
             && let Some(next) = rest.chars().next()
@@ -71,7 +71,7 @@ impl Comments {
         self,
         file: &str,
         problems: &mut Problems,
-        rule: impl FnOnce(&mut Tokens, &mut Problems) -> Outcome<Draft>,
+        rule: impl FnOnce(&mut Tokens, &mut Problems) -> Diagnosed<Draft>,
     ) -> Option<Draft> {
         let code = problems.keep(self.blank(file))?;
         let text = Text::verbatim(&code);
@@ -95,12 +95,12 @@ pub(super) fn made(value: &str, span: Span) -> Text {
 }
 
 impl Tokens<'_> {
-    pub(super) fn word(&mut self, what: &str) -> Outcome<Text> {
+    pub(super) fn word(&mut self, what: &str) -> Diagnosed<Text> {
         self.name(what).map(|name| made(&name, name.span))
     }
 
     /// A word, without the leading zeros if it is a number.
-    pub(super) fn numeral(&mut self, what: &str) -> Outcome<Text> {
+    pub(super) fn numeral(&mut self, what: &str) -> Diagnosed<Text> {
         let is_number = self.next == Token::Number;
         let word = self.word(what)?;
         let zeros = word.len() - word.trim_start_matches('0').len();
@@ -114,8 +114,8 @@ impl Tokens<'_> {
     pub(super) fn as_in<T>(
         &mut self,
         form: &str,
-        rule: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Outcome<T> {
+        rule: impl FnOnce(&mut Self) -> Diagnosed<T>,
+    ) -> Diagnosed<T> {
         rule(self).map_err(|error| error.help(form))
     }
 }

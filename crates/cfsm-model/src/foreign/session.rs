@@ -2,10 +2,10 @@
 
 use ahash::AHashSet;
 
-use super::automaton::{Event, machine_name};
+use super::automaton::{ForeignEvent, machine_name};
 use super::scan::{Comments, made};
 use crate::Diagnostic;
-use crate::diagnostic::{Outcome, Problems};
+use crate::diagnostic::{Diagnosed, Problems};
 use crate::draft::{Channel, Draft, Machine};
 use crate::syntax::{Token, Tokens};
 use crate::text::Text;
@@ -24,8 +24,8 @@ pub(super) enum Partners {
 }
 
 /// What follows the partner: `!m`, or `?m<Sort>`, whose sort is part of its name.
-pub(super) fn event(partner: &Text, tokens: &mut Tokens) -> Outcome<Event> {
-    let mut event = Event::read(machine_name(partner), tokens)?;
+pub(super) fn event(partner: &Text, tokens: &mut Tokens) -> Diagnosed<ForeignEvent> {
+    let mut event = ForeignEvent::read(machine_name(partner), tokens)?;
     let mark = tokens.mark();
     if tokens.eat("<") {
         let sort = tokens.word("a sort")?;
@@ -41,7 +41,7 @@ pub(super) fn read(
     file: &str,
     problems: &mut Problems,
     partners: Partners,
-    machine: impl Fn(&mut Tokens, usize, &mut Problems) -> Outcome<Machine>,
+    machine: impl Fn(&mut Tokens, usize, &mut Problems) -> Diagnosed<Machine>,
 ) -> Option<Draft> {
     COMMENTS.read(file, problems, |tokens, problems| {
         let mut machines = Vec::new();

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 use index_vec::IndexVec;
 
 use super::{Definition, DefinitionId, Formula, Modality, Term, TermId};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::suggest::suggestion;
 use crate::{Diagnostic, Span, limits};
 
@@ -33,7 +33,7 @@ struct Parser<'t, 'c> {
     numbers: AHashMap<&'t str, DefinitionId>,
     /// The variables used so far in this statement.
     used: Vec<DefinitionId>,
-    vet: &'c mut dyn FnMut(&str, Span) -> Outcome<()>,
+    vet: &'c mut dyn FnMut(&str, Span) -> Diagnosed<()>,
 }
 
 impl Formula {
@@ -128,7 +128,7 @@ impl<'t> Parser<'t, '_> {
         name_in(self.rest()) == word && self.eat(word)
     }
 
-    fn need(&mut self, symbol: &str) -> Outcome<()> {
+    fn need(&mut self, symbol: &str) -> Diagnosed<()> {
         match self.eat(symbol) {
             true => Ok(()),
             false => Err(self.expected(&format!("`{symbol}`"))),
@@ -152,7 +152,7 @@ impl<'t> Parser<'t, '_> {
         }
     }
 
-    fn statements(&mut self) -> Outcome<()> {
+    fn statements(&mut self) -> Diagnosed<()> {
         let (mut goal, mut first) = (None, None);
         loop {
             let start = self.at;
@@ -178,7 +178,7 @@ impl<'t> Parser<'t, '_> {
     }
 
     /// Reads a definition, if one starts here.
-    fn definition(&mut self) -> Outcome<Option<DefinitionId>> {
+    fn definition(&mut self) -> Diagnosed<Option<DefinitionId>> {
         let name = name_in(self.rest());
         let span = self.skip(name.len());
         let is_max = self.eat_word("max");
@@ -224,7 +224,7 @@ impl<'t> Parser<'t, '_> {
         })
     }
 
-    fn disjunction(&mut self) -> Outcome<TermId> {
+    fn disjunction(&mut self) -> Diagnosed<TermId> {
         let mut choices = Vec::new();
         while choices.is_empty() || self.eat_word("or") {
             let mut parts = Vec::new();
@@ -236,7 +236,7 @@ impl<'t> Parser<'t, '_> {
         Ok(self.formula.or(choices))
     }
 
-    fn prefixed(&mut self) -> Outcome<TermId> {
+    fn prefixed(&mut self) -> Diagnosed<TermId> {
         let mut prefixes = Vec::new();
         while let Some((open, close)) = BRACKETS.into_iter().find(|(open, _)| self.eat(open)) {
             let (actions, is_weak) = (self.actions()?, open.len() == 2);
@@ -253,7 +253,7 @@ impl<'t> Parser<'t, '_> {
         Ok(term)
     }
 
-    fn atom(&mut self) -> Outcome<TermId> {
+    fn atom(&mut self) -> Diagnosed<TermId> {
         let name = name_in(self.rest());
         if self.eat_word("tt") || self.eat_word("T") {
             Ok(Formula::TRUE)
@@ -279,7 +279,7 @@ impl<'t> Parser<'t, '_> {
         }
     }
 
-    fn actions(&mut self) -> Outcome<Option<Vec<String>>> {
+    fn actions(&mut self) -> Diagnosed<Option<Vec<String>>> {
         if self.eat("-") {
             return Ok(None);
         }
@@ -298,7 +298,7 @@ impl<'t> Parser<'t, '_> {
         Ok(Some(actions))
     }
 
-    fn finish(mut self) -> Outcome<Formula> {
+    fn finish(mut self) -> Diagnosed<Formula> {
         for variable in &self.variables {
             let Some(definition) = variable.definition.clone() else {
                 let defined = self.variables.iter().filter(|it| it.definition.is_some());

@@ -7,7 +7,7 @@ use super::{Formula, Modality, Term, TermId};
 
 /// How tightly a term binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+enum Precedence {
     Or,
     And,
     Prefix,
@@ -16,7 +16,7 @@ enum Binding {
 enum Piece {
     Text(&'static str),
     /// In brackets, if it binds more loosely than this.
-    Term(TermId, Binding),
+    Term(TermId, Precedence),
 }
 
 impl Formula {
@@ -26,7 +26,7 @@ impl Formula {
     }
 
     fn write(&self, out: &mut Formatter, whole: TermId) -> fmt::Result {
-        let mut pieces = vec![Piece::Term(whole, Binding::Or)];
+        let mut pieces = vec![Piece::Term(whole, Precedence::Or)];
         while let Some(piece) = pieces.pop() {
             let (term, least) = match piece {
                 Piece::Term(term, least) => (&self[term], least),
@@ -40,12 +40,12 @@ impl Formula {
                 Term::Variable(id) => out.write_str(&self.definitions[*id].name)?,
                 Term::Diamond(modality, then) | Term::Box(modality, then) => {
                     modality.write(out, matches!(term, Term::Box(..)))?;
-                    pieces.push(Piece::Term(*then, Binding::Prefix));
+                    pieces.push(Piece::Term(*then, Precedence::Prefix));
                 }
                 Term::And(parts) | Term::Or(parts) => {
                     let (word, binding) = match term {
-                        Term::And(_) => (" and ", Binding::And),
-                        _ => (" or ", Binding::Or),
+                        Term::And(_) => (" and ", Precedence::And),
+                        _ => (" or ", Precedence::Or),
                     };
                     if binding < least {
                         out.write_str("(")?;

@@ -1,7 +1,7 @@
 //! Expressions as they are written, and their parser.
 
 use super::{Pattern, Token, Tokens};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::text::Text;
 use crate::{Diagnostic, Operator, limits};
 
@@ -134,6 +134,15 @@ impl Ast {
             || self.form.parts().iter().any(|part| part.mentions(wanted))
     }
 
+    pub(crate) fn mentions_quiescent(&self) -> bool {
+        matches!(self.form, Form::Quiescent)
+            || self
+                .form
+                .parts()
+                .iter()
+                .any(|part| part.mentions_quiescent())
+    }
+
     /// Whether it reads nothing but names that `is_constant` accepts.
     pub(crate) fn is_constant(&self, is_constant: &dyn Fn(&str) -> bool) -> bool {
         match &self.form {
@@ -156,7 +165,7 @@ impl Ast {
 }
 
 impl Tokens<'_> {
-    fn ast(&self, mark: usize, form: Form) -> Outcome<Ast> {
+    fn ast(&self, mark: usize, form: Form) -> Diagnosed<Ast> {
         let height = 1 + form
             .parts()
             .iter()
@@ -173,7 +182,7 @@ impl Tokens<'_> {
         })
     }
 
-    pub(crate) fn expression(&mut self) -> Outcome<Ast> {
+    pub(crate) fn expression(&mut self) -> Diagnosed<Ast> {
         self.nested(|this| {
             let mark = this.mark();
             let conjunction =
@@ -191,8 +200,8 @@ impl Tokens<'_> {
         &mut self,
         spellings: [&str; 2],
         join: fn(Vec<Ast>) -> Form,
-        part: fn(&mut Self) -> Outcome<Ast>,
-    ) -> Outcome<Ast> {
+        part: fn(&mut Self) -> Diagnosed<Ast>,
+    ) -> Diagnosed<Ast> {
         let mark = self.mark();
         let first = part(self)?;
         if !spellings.contains(&self.peek()) {
@@ -205,7 +214,7 @@ impl Tokens<'_> {
         self.ast(mark, join(parts))
     }
 
-    fn negation(&mut self) -> Outcome<Ast> {
+    fn negation(&mut self) -> Diagnosed<Ast> {
         let mark = self.mark();
         if !(self.eat("not") || self.eat("!")) {
             return self.binary(0);
@@ -214,7 +223,7 @@ impl Tokens<'_> {
         self.ast(mark, Form::Not(Box::new(operand)))
     }
 
-    fn binary(&mut self, level: usize) -> Outcome<Ast> {
+    fn binary(&mut self, level: usize) -> Diagnosed<Ast> {
         let Some(operators) = LEVELS.get(level) else {
             return self.atom();
         };
@@ -227,7 +236,7 @@ impl Tokens<'_> {
         Ok(left)
     }
 
-    fn atom(&mut self) -> Outcome<Ast> {
+    fn atom(&mut self) -> Diagnosed<Ast> {
         let mark = self.mark();
         let form = if self.eat("(") {
             let inside = self.expression()?;
@@ -260,7 +269,7 @@ impl Tokens<'_> {
         self.ast(mark, form)
     }
 
-    fn call(&mut self, mark: usize, function: &Text) -> Outcome<Ast> {
+    fn call(&mut self, mark: usize, function: &Text) -> Diagnosed<Ast> {
         let form = match &**function {
             "len" | "empty" => Form::Channel {
                 ends: self.channel()?,
@@ -310,11 +319,11 @@ impl Tokens<'_> {
         self.ast(mark, form)
     }
 
-    fn channel(&mut self) -> Outcome<Vec<Reference>> {
+    fn channel(&mut self) -> Diagnosed<Vec<Reference>> {
         self.separated("->", |this| this.reference("a channel"))
     }
 
-    fn over(&mut self, quantifier: Quantifier) -> Outcome<Form> {
+    fn over(&mut self, quantifier: Quantifier) -> Diagnosed<Form> {
         let over = self.loop_head()?;
         self.need(",")?;
         Ok(Form::Over(
@@ -324,11 +333,11 @@ impl Tokens<'_> {
         ))
     }
 
-    pub(crate) fn arguments(&mut self) -> Outcome<Vec<Ast>> {
+    pub(crate) fn arguments(&mut self) -> Diagnosed<Vec<Ast>> {
         self.separated(",", Self::expression)
     }
 
-    pub(crate) fn reference(&mut self, what: &str) -> Outcome<Reference> {
+    pub(crate) fn reference(&mut self, what: &str) -> Diagnosed<Reference> {
         let name = self.name(what)?;
         if !self.eat("[") {
             return Ok(Reference { name, index: None });
@@ -337,7 +346,7 @@ impl Tokens<'_> {
         self.need("]").map(|()| Reference { name, index })
     }
 
-    pub(crate) fn range(&mut self) -> Outcome<[Ast; 2]> {
+    pub(crate) fn range(&mut self) -> Diagnosed<[Ast; 2]> {
         let low = self.expression()?;
         self.need("..")
             .map_err(|error| error.help("a range is written `0..3`, and includes both ends"))?;
@@ -353,7 +362,7 @@ impl Tokens<'_> {
         }
     }
 
-    pub(crate) fn loop_head(&mut self) -> Outcome<Loop> {
+    pub(crate) fn loop_head(&mut self) -> Diagnosed<Loop> {
         let name = self.name("a name, as in `i in 0..3`")?;
         self.need("in")?;
         Ok(Loop {

@@ -5,17 +5,17 @@
 use std::collections::BTreeSet;
 
 use super::{Token, Tokens};
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::{Diagnostic, limits};
 
 pub(crate) type Positions = BTreeSet<usize>;
 
 /// Reads what stands at one position. `None` is the empty word.
-type ReadName<'r, Name> = &'r dyn Fn(&mut Tokens) -> Outcome<Option<Name>>;
+type ReadName<'r, Name> = &'r dyn Fn(&mut Tokens) -> Diagnosed<Option<Name>>;
 
 /// A part of a pattern.
 #[derive(Default)]
-struct Part {
+struct PatternPart {
     may_be_empty: bool,
     first: Positions,
     last: Positions,
@@ -24,17 +24,17 @@ struct Part {
 pub(crate) struct Pattern<Name> {
     /// For each position, its name and what may follow it.
     pub(crate) positions: Vec<(Name, Positions)>,
-    whole: Part,
+    whole: PatternPart,
 }
 
 /// What follows the last position of a match, in a pattern that is [`Pattern::ended`].
 pub(crate) const END: usize = usize::MAX;
 
 impl<Name> Pattern<Name> {
-    pub(crate) fn read(tokens: &mut Tokens, name: ReadName<Name>) -> Outcome<Self> {
+    pub(crate) fn read(tokens: &mut Tokens, name: ReadName<Name>) -> Diagnosed<Self> {
         let mut pattern = Self {
             positions: Vec::new(),
-            whole: Part::default(),
+            whole: PatternPart::default(),
         };
         pattern.whole = pattern.choice(tokens, name)?;
         Ok(pattern)
@@ -59,8 +59,8 @@ impl<Name> Pattern<Name> {
             .for_each(|&position| self.positions[position].1.extend(to));
     }
 
-    fn choice(&mut self, tokens: &mut Tokens, name: ReadName<Name>) -> Outcome<Part> {
-        let mut whole = Part::default();
+    fn choice(&mut self, tokens: &mut Tokens, name: ReadName<Name>) -> Diagnosed<PatternPart> {
+        let mut whole = PatternPart::default();
         let sequence = |tokens: &mut Tokens| self.sequence(tokens, name);
         for part in tokens.nested(|tokens| tokens.separated("|", sequence))? {
             whole.may_be_empty |= part.may_be_empty;
@@ -70,7 +70,7 @@ impl<Name> Pattern<Name> {
         Ok(whole)
     }
 
-    fn sequence(&mut self, tokens: &mut Tokens, name: ReadName<Name>) -> Outcome<Part> {
+    fn sequence(&mut self, tokens: &mut Tokens, name: ReadName<Name>) -> Diagnosed<PatternPart> {
         let mut whole = self.item(tokens, name)?;
         while tokens.next != Token::End && !["|", ")"].contains(&tokens.peek()) {
             let mut next = self.item(tokens, name)?;
@@ -90,9 +90,9 @@ impl<Name> Pattern<Name> {
         Ok(whole)
     }
 
-    fn item(&mut self, tokens: &mut Tokens, name: ReadName<Name>) -> Outcome<Part> {
+    fn item(&mut self, tokens: &mut Tokens, name: ReadName<Name>) -> Diagnosed<PatternPart> {
         let mark = tokens.mark();
-        let mut part = Part::default();
+        let mut part = PatternPart::default();
         if tokens.eat("(") {
             part = self.choice(tokens, name)?;
             tokens.need(")")?;

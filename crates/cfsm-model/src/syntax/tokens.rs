@@ -1,6 +1,6 @@
 //! Splits a scalar into tokens, for a parser that descends through it.
 
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::text::Text;
 use crate::{Diagnostic, Span, limits};
 
@@ -36,8 +36,8 @@ pub(crate) struct Tokens<'a> {
 /// Reads the whole of `text` by one rule.
 pub(crate) fn parse<'a, T>(
     text: &'a Text,
-    rule: impl FnOnce(&mut Tokens<'a>) -> Outcome<T>,
-) -> Outcome<T> {
+    rule: impl FnOnce(&mut Tokens<'a>) -> Diagnosed<T>,
+) -> Diagnosed<T> {
     parse_words(text, false, rule)
 }
 
@@ -45,8 +45,8 @@ pub(crate) fn parse<'a, T>(
 pub(crate) fn parse_words<'a, T>(
     text: &'a Text,
     has_labels: bool,
-    rule: impl FnOnce(&mut Tokens<'a>) -> Outcome<T>,
-) -> Outcome<T> {
+    rule: impl FnOnce(&mut Tokens<'a>) -> Diagnosed<T>,
+) -> Diagnosed<T> {
     let mut tokens = Tokens {
         text,
         taken: 0,
@@ -118,7 +118,7 @@ impl<'a> Tokens<'a> {
         is_there
     }
 
-    pub(crate) fn need(&mut self, token: &str) -> Outcome<()> {
+    pub(crate) fn need(&mut self, token: &str) -> Diagnosed<()> {
         match self.eat(token) {
             true => Ok(()),
             false => Err(self.expected(&format!("`{token}`"))),
@@ -126,7 +126,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Takes a name, of which a number is one too.
-    pub(crate) fn name(&mut self, what: &str) -> Outcome<Text> {
+    pub(crate) fn name(&mut self, what: &str) -> Diagnosed<Text> {
         let name = match self.next {
             Token::Word | Token::Number => self.text.slice(self.start..self.end),
             Token::Quoted => self.text.slice(self.start + 1..self.end - 1),
@@ -179,7 +179,10 @@ impl<'a> Tokens<'a> {
     }
 
     /// Runs a rule that may go [`Self::deeper`], and comes back up.
-    pub(crate) fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub(crate) fn nested<T>(
+        &mut self,
+        rule: impl FnOnce(&mut Self) -> Diagnosed<T>,
+    ) -> Diagnosed<T> {
         let depth = self.depth;
         self.deeper()?;
         let value = rule(self);
@@ -188,7 +191,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Counts a level of the tree being built, so that walking it cannot overflow the stack.
-    pub(crate) fn deeper(&mut self) -> Outcome<()> {
+    pub(crate) fn deeper(&mut self) -> Diagnosed<()> {
         self.depth += 1;
         if self.depth > limits::EXPRESSION_DEPTH {
             return Err(self.too_deep());
@@ -208,8 +211,8 @@ impl<'a> Tokens<'a> {
     pub(crate) fn separated<T>(
         &mut self,
         separator: &str,
-        mut rule: impl FnMut(&mut Self) -> Outcome<T>,
-    ) -> Outcome<Vec<T>> {
+        mut rule: impl FnMut(&mut Self) -> Diagnosed<T>,
+    ) -> Diagnosed<Vec<T>> {
         let mut items = vec![rule(self)?];
         while self.eat(separator) {
             items.push(rule(self)?);

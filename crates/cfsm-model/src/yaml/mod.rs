@@ -8,8 +8,8 @@ mod write;
 use crate::diagnostic::Problems;
 use crate::draft::{Channel, Draft, Machine, Property, PropertyKind, Transition, Variable};
 use crate::{Diagnostic, Span, closest};
-use shape::{Field, Key, Reader, items};
-use tree::{Entry, Node, Value};
+use shape::{Key, YamlField, YamlReader, items};
+use tree::{YamlEntry, YamlNode, YamlValue};
 
 pub(crate) use write::write;
 
@@ -59,19 +59,19 @@ pub(crate) fn is_section(key: &str) -> bool {
         .any(|section| section.eq_ignore_ascii_case(key))
 }
 
-fn is_machine_key(entry: &Entry) -> bool {
+fn is_machine_key(entry: &YamlEntry) -> bool {
     let mut keys = MACHINE.into_iter().flatten();
     keys.any(|key| key.eq_ignore_ascii_case(&entry.key))
 }
 
-fn has_machine_keys(entry: &Entry) -> bool {
-    matches!(&entry.node.value, Value::Map(body) if body.iter().any(is_machine_key))
+fn has_machine_keys(entry: &YamlEntry) -> bool {
+    matches!(&entry.node.value, YamlValue::Map(body) if body.iter().any(is_machine_key))
 }
 
 /// A key at the top is a machine unless it names a section. Even then it is one if it has
 /// transitions, since a description would swallow them without a word.
-fn is_machine(entry: &Entry) -> bool {
-    let Value::Map(body) = &entry.node.value else {
+fn is_machine(entry: &YamlEntry) -> bool {
+    let YamlValue::Map(body) = &entry.node.value else {
         return !is_section(&entry.key);
     };
     let find = |keys: Key| {
@@ -79,7 +79,7 @@ fn is_machine(entry: &Entry) -> bool {
             .find(|inner| keys.iter().any(|key| key.eq_ignore_ascii_case(&inner.key)))
     };
     let (initial, transitions) = (find(MACHINE[0]), find(&["Transitions"]));
-    let is_transition = |node: &Node| matches!(&node.value, Value::Map(keys) if keys.iter().any(|it| it.key.eq_ignore_ascii_case("event")));
+    let is_transition = |node: &YamlNode| matches!(&node.value, YamlValue::Map(keys) if keys.iter().any(|it| it.key.eq_ignore_ascii_case("event")));
     match transitions.map(|entry| items(&entry.node)) {
         _ if !is_section(&entry.key) => true,
         _ if entry.key.eq_ignore_ascii_case("description") => initial.or(transitions).is_some(),
@@ -97,11 +97,11 @@ pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
         root.ok_or_else(empty)
     });
     let root = problems.keep(root)?;
-    Reader { problems }.draft(&root)
+    YamlReader { problems }.draft(&root)
 }
 
-impl Reader<'_, '_> {
-    fn draft(&mut self, root: &Node) -> Option<Draft> {
+impl YamlReader<'_, '_> {
+    fn draft(&mut self, root: &YamlNode) -> Option<Draft> {
         let entries = self.entries("a model", root)?;
         let entries = entries
             .iter()
@@ -143,7 +143,7 @@ impl Reader<'_, '_> {
         Some(draft)
     }
 
-    fn check_is_machine(&mut self, entry: &Entry) -> Option<()> {
+    fn check_is_machine(&mut self, entry: &YamlEntry) -> Option<()> {
         if has_machine_keys(entry) {
             return Some(());
         }
@@ -167,11 +167,11 @@ impl Reader<'_, '_> {
             .add(error.help(format!("add it, as in `{key}: {example}`")));
     }
 
-    fn variables(&mut self, field: Field) -> Vec<Variable> {
+    fn variables(&mut self, field: YamlField) -> Vec<Variable> {
         let entries = self.named(field);
-        let variable = |entry: &Entry| {
+        let variable = |entry: &YamlEntry| {
             let ([ty, initial], is_sound) = match &entry.node.value {
-                Value::Map(settings) => self.fields(settings, [&["type"], &["initial"]]),
+                YamlValue::Map(settings) => self.fields(settings, [&["type"], &["initial"]]),
                 _ => ([Some(entry), None], true),
             };
             if ty.is_none() && is_sound {
@@ -186,9 +186,9 @@ impl Reader<'_, '_> {
         entries.into_iter().map(variable).collect()
     }
 
-    fn property(&mut self, entry: &Entry) -> Option<Property> {
+    fn property(&mut self, entry: &YamlEntry) -> Option<Property> {
         let owner = format!("the property `{}`", entry.key);
-        if let Value::Scalar(text) = &entry.node.value
+        if let YamlValue::Scalar(text) = &entry.node.value
             && !text.is_empty()
         {
             let error =
@@ -218,7 +218,7 @@ impl Reader<'_, '_> {
         None
     }
 
-    fn machine(&mut self, entry: &Entry) -> Machine {
+    fn machine(&mut self, entry: &YamlEntry) -> Machine {
         let owner = format!("`{}`", entry.key);
         let body = self.entries(&owner, &entry.node).unwrap_or_default();
         let (
@@ -272,7 +272,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn transition(&mut self, node: &Node) -> Option<Transition> {
+    fn transition(&mut self, node: &YamlNode) -> Option<Transition> {
         if node.is_empty() || self.problems.is_full() {
             return None;
         }

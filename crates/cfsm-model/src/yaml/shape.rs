@@ -1,6 +1,6 @@
 //! Reads a node as the shape that the language expects there, and reports any other.
 
-use super::tree::{Entry, Node, Value};
+use super::tree::{YamlEntry, YamlNode, YamlValue};
 use crate::Diagnostic;
 use crate::diagnostic::Problems;
 use crate::text::Text;
@@ -9,33 +9,37 @@ use crate::text::Text;
 pub(super) type Key = &'static [&'static str];
 
 /// The value of a key, if the key is there and its value is not empty.
-pub(super) type Field<'a> = Option<&'a Entry>;
+pub(super) type YamlField<'a> = Option<&'a YamlEntry>;
 
-pub(super) struct Reader<'a, 'b> {
+pub(super) struct YamlReader<'a, 'b> {
     pub(super) problems: &'a mut Problems<'b>,
 }
 
-impl Reader<'_, '_> {
-    fn expected(&mut self, wanted: &str, owner: &str, node: &Node) {
+impl YamlReader<'_, '_> {
+    fn expected(&mut self, wanted: &str, owner: &str, node: &YamlNode) {
         let found = match &node.value {
-            Value::Scalar(text) => format!("`{text}`"),
-            Value::List(_) => "a list".to_owned(),
-            Value::Map(_) => "a map".to_owned(),
+            YamlValue::Scalar(text) => format!("`{text}`"),
+            YamlValue::List(_) => "a list".to_owned(),
+            YamlValue::Map(_) => "a map".to_owned(),
         };
         let mut error = Diagnostic::error(
             node.span,
             format!("{owner} has to be {wanted}, not {found}"),
         );
-        if matches!(&node.value, Value::Scalar(text) if text.contains(':')) {
+        if matches!(&node.value, YamlValue::Scalar(text) if text.contains(':')) {
             error = error.help("YAML needs a space after the `:` of a key");
         }
         self.problems.add(error);
     }
 
     /// The entries of a map. An empty value has none.
-    pub(super) fn entries<'n>(&mut self, owner: &str, node: &'n Node) -> Option<&'n [Entry]> {
+    pub(super) fn entries<'n>(
+        &mut self,
+        owner: &str,
+        node: &'n YamlNode,
+    ) -> Option<&'n [YamlEntry]> {
         match &node.value {
-            Value::Map(entries) => return Some(entries),
+            YamlValue::Map(entries) => return Some(entries),
             _ if node.is_empty() => return Some(&[]),
             _ => self.expected("a map of `key: value`", owner, node),
         }
@@ -43,7 +47,7 @@ impl Reader<'_, '_> {
     }
 
     /// The entries of a map whose keys are the user's own names.
-    pub(super) fn named<'n>(&mut self, field: Field<'n>) -> Vec<&'n Entry> {
+    pub(super) fn named<'n>(&mut self, field: YamlField<'n>) -> Vec<&'n YamlEntry> {
         let entries =
             field.and_then(|field| self.entries(&format!("`{}`", field.key), &field.node));
         let entries = entries.unwrap_or_default().iter();
@@ -51,14 +55,14 @@ impl Reader<'_, '_> {
     }
 
     /// Such a map whose values are scalars.
-    pub(super) fn pairs(&mut self, field: Field) -> Vec<(Text, Text)> {
+    pub(super) fn pairs(&mut self, field: YamlField) -> Vec<(Text, Text)> {
         let entries = self.named(field).into_iter();
         entries
             .filter_map(|entry| Some((entry.key.clone(), self.one(Some(entry))?)))
             .collect()
     }
 
-    pub(super) fn has_name(&mut self, entry: &Entry) -> bool {
+    pub(super) fn has_name(&mut self, entry: &YamlEntry) -> bool {
         if entry.key.is_empty() {
             self.problems
                 .add(Diagnostic::error(entry.key.span, "a name is missing here"));
@@ -69,10 +73,10 @@ impl Reader<'_, '_> {
     /// The value of each of `keys`, and the entries that have none of them.
     pub(super) fn sort<'n, const N: usize>(
         &mut self,
-        entries: impl IntoIterator<Item = &'n Entry>,
+        entries: impl IntoIterator<Item = &'n YamlEntry>,
         keys: [Key; N],
-    ) -> ([Field<'n>; N], Vec<&'n Entry>) {
-        let (mut fields, mut others) = ([None::<&Entry>; N], Vec::new());
+    ) -> ([YamlField<'n>; N], Vec<&'n YamlEntry>) {
+        let (mut fields, mut others) = ([None::<&YamlEntry>; N], Vec::new());
         for entry in entries {
             let is_spelt = |key: &Key| key.iter().any(|name| name.eq_ignore_ascii_case(&entry.key));
             match keys.iter().position(is_spelt).map(|at| &mut fields[at]) {
@@ -94,9 +98,9 @@ impl Reader<'_, '_> {
     /// The value of each of `keys`, and whether there was no other key.
     pub(super) fn fields<'n, const N: usize>(
         &mut self,
-        entries: &'n [Entry],
+        entries: &'n [YamlEntry],
         keys: [Key; N],
-    ) -> ([Field<'n>; N], bool) {
+    ) -> ([YamlField<'n>; N], bool) {
         let (fields, others) = self.sort(entries, keys);
         for entry in &others {
             let mut error =
@@ -114,12 +118,12 @@ impl Reader<'_, '_> {
     }
 
     /// The one scalar of a field, which may be written as a list of one.
-    pub(super) fn one(&mut self, field: Field) -> Option<Text> {
+    pub(super) fn one(&mut self, field: YamlField) -> Option<Text> {
         let field = field?;
         match items(&field.node) {
             [
-                Node {
-                    value: Value::Scalar(text),
+                YamlNode {
+                    value: YamlValue::Scalar(text),
                     ..
                 },
             ] if !text.is_empty() => return Some(text.clone()),
@@ -129,12 +133,12 @@ impl Reader<'_, '_> {
     }
 
     /// The scalars of a list, empty ones too.
-    pub(super) fn all(&mut self, field: Field) -> Vec<Text> {
+    pub(super) fn all(&mut self, field: YamlField) -> Vec<Text> {
         let Some(field) = field else {
             return Vec::new();
         };
-        let text = |item: &Node| match &item.value {
-            Value::Scalar(text) => Some(text.clone()),
+        let text = |item: &YamlNode| match &item.value {
+            YamlValue::Scalar(text) => Some(text.clone()),
             _ => {
                 self.expected("text", &format!("each item of `{}`", field.key), item);
                 None
@@ -144,7 +148,7 @@ impl Reader<'_, '_> {
     }
 
     /// The scalars of a list.
-    pub(super) fn list(&mut self, field: Field) -> Vec<Text> {
+    pub(super) fn list(&mut self, field: YamlField) -> Vec<Text> {
         let mut texts = self.all(field);
         texts.retain(|text| !text.is_empty());
         texts
@@ -152,9 +156,9 @@ impl Reader<'_, '_> {
 }
 
 /// The items of a list. Anything else is a list of one.
-pub(super) fn items(node: &Node) -> &[Node] {
+pub(super) fn items(node: &YamlNode) -> &[YamlNode] {
     match &node.value {
-        Value::List(items) => items,
+        YamlValue::List(items) => items,
         _ => std::slice::from_ref(node),
     }
 }

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StructureStyle};
 
 use super::mistakes::{odd_indent, unclosed_bracket};
-use crate::diagnostic::{Outcome, Problems};
+use crate::diagnostic::{Diagnosed, Problems};
 use crate::text::Text;
 use crate::{Diagnostic, Span, limits};
 
@@ -17,8 +17,8 @@ const QUOTE_IT: &str =
     "inside `{…}` or `[…]`, a value with a comma or a bracket needs double quotes";
 
 #[derive(Clone)]
-pub(super) struct Node {
-    pub(super) value: Value,
+pub(super) struct YamlNode {
+    pub(super) value: YamlValue,
     pub(super) span: Span,
     /// Roughly its bytes, and its depth, with aliases written out.
     size: usize,
@@ -26,23 +26,23 @@ pub(super) struct Node {
 }
 
 #[derive(Clone)]
-pub(super) enum Value {
+pub(super) enum YamlValue {
     Scalar(Text),
-    List(Rc<[Node]>),
-    Map(Rc<[Entry]>),
+    List(Rc<[YamlNode]>),
+    Map(Rc<[YamlEntry]>),
 }
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct YamlEntry {
     pub(super) key: Text,
-    pub(super) node: Node,
+    pub(super) node: YamlNode,
     /// Whether it came from a `<<` key, so that the map's own entries override it.
     pub(super) is_merged: bool,
 }
 
-impl Node {
+impl YamlNode {
     pub(super) fn is_empty(&self) -> bool {
-        matches!(&self.value, Value::Scalar(text) if text.is_empty())
+        matches!(&self.value, YamlValue::Scalar(text) if text.is_empty())
     }
 }
 
@@ -51,23 +51,23 @@ struct Open {
     start: usize,
     anchor: usize,
     is_flow: bool,
-    children: Vec<Node>,
+    children: Vec<YamlNode>,
 }
 
-struct Builder<'a, 'b> {
+struct TreeBuilder<'a, 'b> {
     file: &'a str,
     /// Where each [`BANG`] is in what the parser reads.
     bangs: Vec<usize>,
     open: Vec<Open>,
-    anchors: AHashMap<usize, Node>,
+    anchors: AHashMap<usize, YamlNode>,
     size: usize,
     is_json: bool,
-    root: Option<Node>,
+    root: Option<YamlNode>,
     problems: &'a mut Problems<'b>,
 }
 
 /// The file's one document, unless it is empty.
-pub(super) fn parse(file: &str, problems: &mut Problems) -> Outcome<Option<Node>> {
+pub(super) fn parse(file: &str, problems: &mut Problems) -> Diagnosed<Option<YamlNode>> {
     if let Some(at) = file.find(BANG) {
         return Err(Diagnostic::error(
             Span::from(at..at + BANG.len()),
@@ -76,7 +76,7 @@ pub(super) fn parse(file: &str, problems: &mut Problems) -> Outcome<Option<Node>
     }
     // Text pasted from a page may have a no-break space after a key. Two spaces are as many bytes.
     let masked = mask_bangs(file).replace(":\u{a0}", ":  ");
-    let mut builder = Builder {
+    let mut builder = TreeBuilder {
         file,
         bangs: masked.match_indices(BANG).map(|(at, _)| at).collect(),
         open: Vec::new(),
@@ -123,14 +123,14 @@ fn mask_bangs(file: &str) -> String {
     masked + rest
 }
 
-impl Builder<'_, '_> {
+impl TreeBuilder<'_, '_> {
     fn offset(&self, marker: &Marker) -> usize {
         let masked = marker.byte_offset().unwrap_or_default();
         let grown = self.bangs.partition_point(|&at| at < masked) * (BANG.len() - 1);
         self.file.floor_char_boundary(masked.saturating_sub(grown))
     }
 
-    fn take(&mut self, event: Event, span: Span) -> Outcome<()> {
+    fn take(&mut self, event: Event, span: Span) -> Diagnosed<()> {
         match event {
             Event::Scalar {
                 value,
@@ -159,8 +159,8 @@ impl Builder<'_, '_> {
                     value.replace(BANG, "!")
                 };
                 self.size += value.len() + 1;
-                let node = Node {
-                    value: Value::Scalar(Text::new(&value, self.file, span)),
+                let node = YamlNode {
+                    value: YamlValue::Scalar(Text::new(&value, self.file, span)),
                     span,
                     size: value.len() + 1,
                     depth: 0,
@@ -195,20 +195,22 @@ impl Builder<'_, '_> {
                 });
                 self.check_depth(0, span)
             }
-            Event::SequenceEnd { .. } => self.close(span, |_, items| Ok(Value::List(items.into()))),
+            Event::SequenceEnd { .. } => {
+                self.close(span, |_, items| Ok(YamlValue::List(items.into())))
+            }
             Event::MappingEnd { .. } => self.close(span, Self::map),
             _ => Ok(()),
         }
     }
 
-    fn check_depth(&self, below: usize, span: Span) -> Outcome<()> {
+    fn check_depth(&self, below: usize, span: Span) -> Diagnosed<()> {
         if self.open.len() + below > limits::NESTING {
             return Err(too_deep(span));
         }
         Ok(())
     }
 
-    fn add(&mut self, node: Node, anchor: usize) -> Outcome<()> {
+    fn add(&mut self, node: YamlNode, anchor: usize) -> Diagnosed<()> {
         self.check_depth(node.depth, node.span)?;
         if anchor != 0 {
             self.anchors.insert(anchor, node.clone());
@@ -230,8 +232,8 @@ impl Builder<'_, '_> {
     fn close(
         &mut self,
         end: Span,
-        make: fn(&mut Self, Vec<Node>) -> Outcome<Value>,
-    ) -> Outcome<()> {
+        make: fn(&mut Self, Vec<YamlNode>) -> Diagnosed<YamlValue>,
+    ) -> Diagnosed<()> {
         let Some(open) = self.open.pop() else {
             return Ok(());
         };
@@ -249,7 +251,7 @@ impl Builder<'_, '_> {
         // A list or a map costs more to read than the two bytes that it can be written in.
         let own_size = 16;
         self.size += own_size;
-        let node = Node {
+        let node = YamlNode {
             span: Span::from(open.start..end),
             size: own_size + children.iter().map(|child| child.size).sum::<usize>(),
             depth: 1 + children.iter().map(|child| child.depth).max().unwrap_or(0),
@@ -259,10 +261,10 @@ impl Builder<'_, '_> {
     }
 
     /// Finds `f(a, b)` that YAML has split at its comma.
-    fn check_commas(&self, children: &[Node]) -> Outcome<()> {
+    fn check_commas(&self, children: &[YamlNode]) -> Diagnosed<()> {
         let (mut opened, mut unclosed) = (None, 0);
         for child in children {
-            let Value::Scalar(text) = &child.value else {
+            let YamlValue::Scalar(text) = &child.value else {
                 continue;
             };
             if text.span != child.span {
@@ -283,24 +285,24 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    fn map(&mut self, children: Vec<Node>) -> Outcome<Value> {
+    fn map(&mut self, children: Vec<YamlNode>) -> Diagnosed<YamlValue> {
         let mut entries = Vec::with_capacity(children.len() / 2);
         let mut children = children.into_iter();
         while let (Some(key), Some(node)) = (children.next(), children.next()) {
-            let Value::Scalar(text) = key.value else {
+            let YamlValue::Scalar(text) = key.value else {
                 return Err(Diagnostic::error(key.span, "a key has to be text").help(QUOTE_IT));
             };
             if &*text == "<<" && text.span == key.span {
                 merge(&node, &mut entries)?;
             } else {
-                entries.push(Entry {
+                entries.push(YamlEntry {
                     key: text,
                     node,
                     is_merged: false,
                 });
             }
         }
-        let mut firsts = AHashMap::<&str, &Entry>::with_capacity(entries.len());
+        let mut firsts = AHashMap::<&str, &YamlEntry>::with_capacity(entries.len());
         for entry in entries.iter().filter(|entry| !entry.is_merged) {
             match firsts.get(&*entry.key) {
                 Some(first) => self
@@ -312,7 +314,7 @@ impl Builder<'_, '_> {
         let kept = entries
             .iter()
             .filter(|&entry| std::ptr::eq(*firsts.entry(&entry.key).or_insert(entry), entry));
-        Ok(Value::Map(kept.cloned().collect()))
+        Ok(YamlValue::Map(kept.cloned().collect()))
     }
 
     fn syntax_error(&self, error: &ScanError) -> Diagnostic {
@@ -363,14 +365,14 @@ impl Builder<'_, '_> {
     }
 }
 
-fn merge(node: &Node, entries: &mut Vec<Entry>) -> Outcome<()> {
+fn merge(node: &YamlNode, entries: &mut Vec<YamlEntry>) -> Diagnosed<()> {
     match &node.value {
-        Value::Map(more) => entries.extend(more.iter().map(|entry| Entry {
+        YamlValue::Map(more) => entries.extend(more.iter().map(|entry| YamlEntry {
             is_merged: true,
             ..entry.clone()
         })),
-        Value::List(maps) => return maps.iter().try_for_each(|map| merge(map, entries)),
-        Value::Scalar(_) => {
+        YamlValue::List(maps) => return maps.iter().try_for_each(|map| merge(map, entries)),
+        YamlValue::Scalar(_) => {
             return Err(Diagnostic::error(
                 node.span,
                 "`<<` merges a map, such as `*name`",

@@ -9,7 +9,7 @@ use crate::text::Text;
 const SHORT: usize = 60;
 
 /// A key and its value, unless there is nothing to say.
-type Field = (&'static str, Option<String>);
+type OutputField = (&'static str, Option<String>);
 
 fn scalar(text: &str) -> String {
     let name = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -43,13 +43,13 @@ fn some(items: &[Text]) -> Option<String> {
     }
 }
 
-fn entries(fields: impl IntoIterator<Item = Field>) -> impl Iterator<Item = String> {
+fn entries(fields: impl IntoIterator<Item = OutputField>) -> impl Iterator<Item = String> {
     fields
         .into_iter()
         .filter_map(|(key, value)| Some(format!("{key}: {}", value?)))
 }
 
-fn map(fields: impl IntoIterator<Item = Field>) -> String {
+fn map(fields: impl IntoIterator<Item = OutputField>) -> String {
     format!("{{{}}}", entries(fields).collect::<Vec<_>>().join(", "))
 }
 

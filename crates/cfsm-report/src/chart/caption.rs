@@ -116,11 +116,13 @@ fn clauses(model: &Model, step: &Step) -> Vec<(Style, String)> {
 /// What a step does besides moving and passing messages.
 pub(crate) fn effects(model: &Model, step: &Step) -> Vec<(Style, String)> {
     let (transition, mut clauses) = (&model.transitions[step.transition], Vec::new());
-    let is_silent = step.received.is_none() && step.sent.is_empty();
-    let first_event = transition.label.split(", -").next().filter(|_| !is_silent);
-    let tau =
-        Some(first_event.unwrap_or(&transition.label)).filter(|event| event.starts_with("τ "));
-    clauses.extend(tau.map(|event| (PLAIN, name(event))));
+    clauses.extend(
+        transition
+            .wording
+            .silent_event
+            .iter()
+            .map(|event| (PLAIN, name(event))),
+    );
     for &change in step.changes.iter().take(MOST_CHANGES) {
         clauses.push((PLAIN, name(NamedChange::new(model, change))));
     }

@@ -29,7 +29,7 @@ pub(super) struct Lanes {
 }
 
 /// One column each. A label is one cell, followed by empty ones for the rest of its width.
-struct Cells(Vec<(Style, String)>);
+struct GlyphRow(Vec<(Style, String)>);
 
 impl Lanes {
     /// Lays out those who take part in `steps`, within `columns`.
@@ -151,10 +151,10 @@ impl Lanes {
         for party in step.partner.iter().chain([&step.mover]) {
             rows[0].put(self.column(party), STRONG, '●');
         }
-        rows.into_iter().map(Cells::finish).collect()
+        rows.into_iter().map(GlyphRow::finish).collect()
     }
 
-    fn send(&self, home: usize, (Passage { label, waits_at }, fate): &(Passage, Fate)) -> Cells {
+    fn send(&self, home: usize, (Passage { label, waits_at }, fate): &(Passage, Fate)) -> GlyphRow {
         let (mut row, target) = (self.lifelines(lifeline), self.column(waits_at));
         match fate {
             Fate::Queued => row.arrow(home, target, MESSAGE, '─', label),
@@ -172,7 +172,7 @@ impl Lanes {
         &self,
         home: usize,
         (Passage { label, waits_at }, is_duplicated, senders): &(Passage, bool, Vec<usize>),
-    ) -> Cells {
+    ) -> GlyphRow {
         let mut row = self.lifelines(lifeline);
         let style = if *is_duplicated { BAD } else { MESSAGE };
         if self.column(waits_at) != home {
@@ -207,8 +207,8 @@ impl Lanes {
         self.parties.partition_point(|other| other < party) * self.spacing
     }
 
-    fn lifelines(&self, glyph: fn(&Party) -> char) -> Cells {
-        let mut row = Cells(vec![(PLAIN, " ".to_owned()); self.width()]);
+    fn lifelines(&self, glyph: fn(&Party) -> char) -> GlyphRow {
+        let mut row = GlyphRow(vec![(PLAIN, " ".to_owned()); self.width()]);
         for (lane, party) in self.parties.iter().enumerate() {
             row.put(lane * self.spacing, FAINT, glyph(party));
         }
@@ -216,7 +216,7 @@ impl Lanes {
     }
 }
 
-impl Cells {
+impl GlyphRow {
     fn put(&mut self, column: usize, style: Style, glyph: char) {
         self.0[column] = (style, glyph.to_string());
     }

@@ -9,7 +9,7 @@ pub(super) const FORMAT: u32 = 1;
 
 /// The answer to a check or a comparison.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub(crate) struct Answer {
+pub(crate) struct VerdictEntry {
     pub(crate) verdict: Verdict,
     /// The verdict in a few words, for people.
     pub(crate) summary: String,
@@ -30,7 +30,7 @@ enum Reason {
     Undecided,
 }
 
-impl Answer {
+impl VerdictEntry {
     /// `remedy` is asked only if the verdict is unknown.
     pub(super) fn new(
         verdict: Verdict,

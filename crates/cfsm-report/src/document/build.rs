@@ -5,7 +5,7 @@ use cfsm_symbolic::Reached;
 use cfsm_verify::trace::{Call, StoredTime};
 use cfsm_verify::{Constraint, NeverEntered, Outcome, Report, RunOf, Sufficiency, Verdict};
 
-use super::answer::{Answer, FORMAT};
+use super::answer::{FORMAT, VerdictEntry};
 use super::check::{Case, CheckEntry, ConstraintEntry, DiagnosticEntry, StateEntry};
 use super::notes::{self, uses_quiescent};
 use super::report::{
@@ -13,7 +13,7 @@ use super::report::{
 };
 use super::run::{Steps, SubjectRun};
 use crate::explanation::{Explanation, temporal};
-use crate::findings::{Findings, TraceFiles};
+use crate::findings::{ReportOn, TraceFiles};
 use crate::present::Present;
 use crate::words::quoted;
 use crate::{ending, time, verdicts};
@@ -26,7 +26,7 @@ impl<'a> Document<'a> {
         trace_files: &TraceFiles,
     ) -> Self {
         let (findings, search, model) = (
-            &Findings { subject, report },
+            &ReportOn { subject, report },
             &report.search,
             subject.machines(),
         );
@@ -115,7 +115,7 @@ impl<'a> Document<'a> {
 }
 
 fn check<'a, S: Present>(
-    findings: &Findings<'a, S>,
+    findings: &ReportOn<'a, S>,
     outcome: &'a Outcome<RunOf<S>>,
     trace_files: &TraceFiles,
 ) -> CheckEntry<'a> {
@@ -208,7 +208,7 @@ fn check<'a, S: Present>(
         first: cases.next().or(witness).or_else(absence),
         others: has_runs.then(|| cases.collect()),
         has_more: has_runs.then_some(outcome.has_more),
-        ..CheckEntry::new(Answer::new(
+        ..CheckEntry::new(VerdictEntry::new(
             outcome.verdict,
             verdicts::summary(findings, outcome),
             |doubt| verdicts::remedy(findings, doubt),

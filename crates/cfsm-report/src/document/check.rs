@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::Answer;
+use super::answer::VerdictEntry;
 use super::comparison::ComparisonEntry;
 use super::run::Steps;
 use crate::explanation::Explanation;
@@ -16,7 +16,7 @@ use crate::explanation::Explanation;
 #[derive(Debug, Serialize, JsonSchema)]
 pub(crate) struct CheckEntry<'a> {
     #[serde(flatten)]
-    pub(crate) answer: Answer,
+    pub(crate) answer: VerdictEntry,
     /// With free parameters, if it is violated: when it holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) constraint: Option<ConstraintEntry>,
@@ -50,7 +50,7 @@ pub(crate) struct CheckEntry<'a> {
 }
 
 impl<'a> CheckEntry<'a> {
-    pub(super) fn new(answer: Answer) -> Self {
+    pub(super) fn new(answer: VerdictEntry) -> Self {
         Self {
             answer,
             constraint: None,

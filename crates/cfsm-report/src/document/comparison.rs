@@ -6,7 +6,7 @@ use cfsm_verify::{Doubt, Statistics, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::{Answer, Completion, FORMAT};
+use super::answer::{Completion, FORMAT, VerdictEntry};
 use super::notes::{QUIESCENCE, figures, uses_quiescent};
 use crate::limits::{stop_phrase, stop_remedy};
 use crate::verdicts::{RANGE_REMEDY, bound_remedy};
@@ -21,7 +21,7 @@ pub struct ComparisonDocument {
     #[serde(flatten)]
     pub(crate) entry: ComparisonEntry,
     #[serde(flatten)]
-    pub(crate) answer: Answer,
+    pub(crate) answer: VerdictEntry,
     /// Each system's letter, with its name and the size of its search.
     #[serde(skip)]
     pub(crate) figures: [(&'static str, Vec<String>); 2],
@@ -165,7 +165,7 @@ impl ComparisonDocument {
                     trace: it.trace.clone(),
                 }),
             },
-            answer: Answer::new(found.verdict, summary, remedy),
+            answer: VerdictEntry::new(found.verdict, summary, remedy),
             figures: [0, 1].map(line),
             notes,
         }

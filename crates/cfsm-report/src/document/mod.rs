@@ -9,7 +9,7 @@ mod project;
 mod report;
 mod run;
 
-pub(crate) use answer::Answer;
+pub(crate) use answer::VerdictEntry;
 pub(crate) use check::{Case, CheckEntry};
 pub use comparison::ComparisonDocument;
 pub(crate) use comparison::DifferenceEntry;

@@ -7,7 +7,7 @@ use cfsm_verify::{Outcome, RunOf, SearchKind, Statistics, Verdict, VerifyError};
 
 use crate::explanation::Explanation;
 use crate::explanation::temporal::{property_marks, property_title};
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::present::Present;
 use crate::snippet::MOST_MARKS;
 use crate::unbounded::give_up_phrase;
@@ -47,7 +47,7 @@ pub(super) fn figures(search: &Statistics) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn notes<S: Present>(findings: &Findings<S>) -> Vec<(&'static str, String)> {
+pub(super) fn notes<S: Present>(findings: &ReportOn<S>) -> Vec<(&'static str, String)> {
     let report = findings.report;
     let mut notes = Vec::from_iter(
         report
@@ -128,7 +128,7 @@ pub(super) fn obstacle(error: &VerifyError) -> String {
 }
 
 pub(super) fn warning<S: Present>(
-    findings: &Findings<S>,
+    findings: &ReportOn<S>,
     outcome: &Outcome<RunOf<S>>,
 ) -> Option<Explanation> {
     let (subject, scope) = (findings.subject, findings.scope());

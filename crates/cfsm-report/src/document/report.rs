@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::answer::{Completion, FORMAT};
 use super::check::{CheckEntry, ConstraintEntry, DiagnosticEntry};
 use crate::explanation::Explanation;
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::limits::limit_phrase;
 
 /// The report on a model, a process or a project that was checked.
@@ -70,7 +70,7 @@ pub(crate) struct Prose<'a> {
     /// What the search found that is no defect, but may not be what the author meant.
     pub(crate) search_warnings: Vec<Explanation>,
     /// What the diagrams are drawn from.
-    pub(crate) machines: Option<Findings<'a>>,
+    pub(crate) machines: Option<ReportOn<'a>>,
 }
 
 impl Document<'_> {

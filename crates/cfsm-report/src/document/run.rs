@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 
 use crate::chart::StepView;
 use crate::present::Present;
-use crate::views::Stepper;
+use crate::views::RunStepper;
 
 pub(crate) type Steps<'a> = Box<dyn AnyRun + 'a>;
 
@@ -20,7 +20,7 @@ pub(crate) trait AnyRun: Debug {
     fn named(&self, at: usize) -> NamedStep;
     fn shown(&self, at: usize) -> StepView;
     fn end(&self) -> Vec<(&'static str, Vec<String>)>;
-    fn stepper(&self) -> Option<Stepper>;
+    fn stepper(&self) -> Option<RunStepper>;
 }
 
 #[derive(Debug)]
@@ -48,8 +48,8 @@ impl<S: Present> AnyRun for SubjectRun<'_, S> {
         self.subject.show_state(&self.run.end)
     }
 
-    fn stepper(&self) -> Option<Stepper> {
-        Stepper::new(self.subject, self.bound, self.run, self.defect)
+    fn stepper(&self) -> Option<RunStepper> {
+        RunStepper::new(self.subject, self.bound, self.run, self.defect)
     }
 }
 

@@ -1,7 +1,6 @@
 //! The messages of a sequence chart in SVG: their lines, and labels that keep out of the way.
 
 use super::canvas::{Canvas, Point, point, text_width};
-use super::sequence_svg::pill;
 use super::{Arrival, Message};
 
 /// The height of a label.
@@ -123,3 +122,16 @@ pub(super) fn draw_labels(canvas: &mut Canvas, arrows: &[Arrow]) {
         });
     }
 }
+
+pub(crate) fn pill_width(text: &str) -> f64 {
+    text_width(text) + 16.0
+}
+
+pub(super) fn pill(canvas: &mut Canvas, centre: Point, text: &str, radius: f64) {
+    let width = pill_width(text);
+    let place = [centre.x - width / 2.0, centre.y - PILL / 2.0, width, PILL];
+    canvas.rect("shape", place, radius);
+    canvas.text("middle", [centre.x, centre.y], text);
+}
+
+pub(crate) const PILL: f64 = 22.0;

@@ -5,12 +5,11 @@ use std::collections::HashMap;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::arrow::{Arrow, SWING, TAG, draw_labels};
-use super::canvas::{Canvas, MARGIN, Point, point, text_width, widest};
+use super::arrow::{Arrow, PILL, SWING, TAG, draw_labels, pill, pill_width};
+use super::canvas::{Canvas, MARGIN, point, text_width, widest};
 use super::{Arrival, LaneId, Message, RowId, Sequence};
 
 const ROW: f64 = 34.0;
-const PILL: f64 = 22.0;
 /// The heights of the headings and of the states beneath them.
 const HEADING: f64 = MARGIN + 14.0;
 const START: f64 = HEADING + ROW;
@@ -40,17 +39,6 @@ impl Sequence {
         });
         canvas
     }
-}
-
-fn pill_width(text: &str) -> f64 {
-    text_width(text) + 16.0
-}
-
-pub(super) fn pill(canvas: &mut Canvas, centre: Point, text: &str, radius: f64) {
-    let width = pill_width(text);
-    let place = [centre.x - width / 2.0, centre.y - PILL / 2.0, width, PILL];
-    canvas.rect("shape", place, radius);
-    canvas.text("middle", [centre.x, centre.y], text);
 }
 
 /// Where everything is.

@@ -6,7 +6,7 @@ use cfsm_verify::trace::Call;
 
 use super::Explanation;
 use super::wants::{alternatives, awaited, pattern, place_of, ways_out};
-use crate::snippet::{MOST_MARKS, Mark};
+use crate::snippet::{Annotation, MOST_MARKS};
 use crate::words::{listed, machine, machines, name, origin, quoted, state_of, whereabouts};
 
 pub(crate) fn explain(
@@ -67,7 +67,13 @@ pub(crate) fn explain(
 }
 
 /// What a receiver takes instead.
-fn mark(model: &Model, end: &Snapshot, id: MachineId, channel: ChannelId, letter: &Letter) -> Mark {
+fn mark(
+    model: &Model,
+    end: &Snapshot,
+    id: MachineId,
+    channel: ChannelId,
+    letter: &Letter,
+) -> Annotation {
     let receives = ways_out(model, end, id).filter_map(|it| Some((it, it.receive.as_ref()?)));
     let receives: Vec<(&Transition, &Receive)> = receives.collect();
     let who = whereabouts(model, end, id);

@@ -10,7 +10,7 @@ use cfsm_verify::trace::NamedStep;
 
 use super::Explanation;
 use crate::present::Present;
-use crate::snippet::{MOST_MARKS, Mark};
+use crate::snippet::{Annotation, MOST_MARKS};
 use crate::words::{abridged, grouped, listed, name, quoted};
 
 /// The characters of a formula that a sentence quotes.
@@ -26,7 +26,7 @@ pub(crate) fn property_marks(
     subject: &impl Present,
     id: PropertyId,
     label: impl Into<String>,
-) -> Vec<Mark> {
+) -> Vec<Annotation> {
     let property = &subject.as_ref()[id.index()];
     let span = is_written(property)
         .then_some(property.span)
@@ -59,7 +59,7 @@ pub(crate) fn livelock<S: Present>(
     run: &RunOf<S>,
     can_escape: Option<bool>,
 ) -> Explanation {
-    let (mut movers, mut marks) = (BTreeSet::new(), Vec::<Mark>::new());
+    let (mut movers, mut marks) = (BTreeSet::new(), Vec::<Annotation>::new());
     for step in run.cycle().iter().map(|step| subject.show_step(step)) {
         movers.extend([step.mover].into_iter().chain(step.partner));
         if marks.len() < MOST_MARKS && marks.iter().all(|mark| mark.0 != step.span) {

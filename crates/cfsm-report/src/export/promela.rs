@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use cfsm_model::{ChannelId, Diagnostic, Expr, MachineId, Model, Transition, Type};
 use cfsm_system::{Fate, ReceiveCase, System};
 
-use super::promela_claim::{claim, invariants};
-use super::promela_names::{MACROS, Names};
+use super::promela_claim::claim;
+use super::promela_names::{Identifiers, MACROS, invariants};
 
 /// SPIN numbers processes and channels in a byte.
 const MOST_OF_A_KIND: usize = 255;
@@ -31,7 +31,7 @@ const HEADER: &str = "\
 struct Writer<'a> {
     model: &'a Model,
     bound: u32,
-    names: Names,
+    names: Identifiers,
     /// The machines whose state an expression reads. A variable mirrors it.
     watched: BTreeSet<MachineId>,
     /// The most temporary values that one step needs.
@@ -43,7 +43,7 @@ pub fn promela(model: &Model, bound: u32) -> Result<String, Diagnostic> {
     let mut writer = Writer {
         model,
         bound,
-        names: Names::new(model),
+        names: Identifiers::new(model),
         watched: BTreeSet::new(),
         temporaries: 0,
     };
@@ -116,10 +116,11 @@ impl Writer<'_> {
             .flat_map(Transition::expressions)
             .chain(invariants(model))
         {
-            expr.walk(&mut |part| match *part {
-                Expr::At(machine, _) => drop(watched.insert(machine)),
-                Expr::Constant(value) => numbers.push(value),
-                _ => {}
+            expr.walk(&mut |part| numbers.extend(part.as_constant()));
+            expr.each_read(|read| {
+                if let cfsm_model::Read::Control(machine, _) = read {
+                    watched.insert(machine);
+                }
             });
         }
         self.watched = watched;

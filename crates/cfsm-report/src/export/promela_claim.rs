@@ -3,19 +3,11 @@
 //! Promela sees only the head of a channel, and a claim may not receive. So `matches` peeks at each
 //! slot through the verifier's C, within one step that leaves the state as it was.
 
-use cfsm_model::{ChannelId, Expr, Matcher, Model, PropertyKind};
+use cfsm_model::{ChannelId, Expr, Matcher, Model};
 
-use super::promela_names::Names;
+use super::promela_names::{Identifiers, invariants};
 
-pub(super) fn invariants(model: &Model) -> impl Iterator<Item = &Expr> {
-    let properties = model.properties.iter();
-    properties.filter_map(|property| match &property.kind {
-        PropertyKind::Invariant(claim) => Some(claim),
-        _ => None,
-    })
-}
-
-pub(super) fn claim(model: &Model, names: &Names) -> Vec<String> {
+pub(super) fn claim(model: &Model, names: &Identifiers) -> Vec<String> {
     let claims: Vec<_> = invariants(model)
         .map(|claim| names.expr(claim, &[]))
         .collect();
@@ -50,7 +42,7 @@ pub(super) fn claim(model: &Model, names: &Names) -> Vec<String> {
 /// Runs the matcher in the variable `state`, and leaves the answer there.
 fn scan(
     model: &Model,
-    names: &Names,
+    names: &Identifiers,
     channel: ChannelId,
     matcher: &Matcher,
     state: &str,

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use cfsm_model::{ChannelId, Expr, MachineId, MessageId, Model, Operator, StateId, VariableId};
+use cfsm_model::{
+    ChannelId, Expr, MachineId, MessageId, Model, Operator, PropertyKind, StateId, VariableId,
+};
 use index_vec::IndexVec;
 
-use super::promela_claim::invariants;
-
 /// Every name has a prefix and only ASCII, so none is a keyword or can end a comment.
-pub(super) struct Names {
+pub(super) struct Identifiers {
     pub(super) machines: IndexVec<MachineId, String>,
     pub(super) states: IndexVec<MachineId, IndexVec<StateId, String>>,
     pub(super) channels: IndexVec<ChannelId, String>,
@@ -31,7 +31,7 @@ fn identifier(prefix: &str, name: &str, taken: &mut HashSet<String>) -> String {
     wanted
 }
 
-impl Names {
+impl Identifiers {
     pub(super) fn new(model: &Model) -> Self {
         let taken = &mut HashSet::new();
         let states = model.machines.iter().map(|machine| {
@@ -149,4 +149,12 @@ fn number(value: i64) -> String {
     } else {
         value.to_string()
     }
+}
+
+pub(super) fn invariants(model: &Model) -> impl Iterator<Item = &Expr> {
+    let properties = model.properties.iter();
+    properties.filter_map(|property| match &property.kind {
+        PropertyKind::Invariant(claim) => Some(claim),
+        _ => None,
+    })
 }

@@ -6,7 +6,7 @@ use crate::draw::{PICTURE_STYLES, theme_variables};
 
 #[derive(Template)]
 #[template(path = "frame.html")]
-struct Frame<'a> {
+struct PageFrame<'a> {
     title: &'a str,
     body: &'a str,
     script: &'a str,
@@ -19,7 +19,7 @@ struct Frame<'a> {
 pub(crate) fn framed(title: &str, body: &str, script: &str) -> String {
     let [light, dark] = &theme_variables();
     let styles = [PICTURE_STYLES, include_str!("page.css")];
-    let frame = Frame {
+    let frame = PageFrame {
         title,
         body,
         script,

@@ -22,11 +22,11 @@ const MOST_ERRORS: usize = 20;
 #[derive(Default, Template)]
 #[template(path = "report.html")]
 pub struct HtmlReport {
-    entries: Vec<Entry>,
+    entries: Vec<Article>,
 }
 
 /// One model's part of the page.
-struct Entry {
+struct Article {
     name: String,
     /// The worst verdict's name, or `unchecked`.
     verdict: &'static str,
@@ -36,7 +36,7 @@ struct Entry {
 
 #[derive(Template)]
 #[template(path = "unchecked.html")]
-struct Unchecked {
+struct UncheckedSection {
     errors: Vec<Complaint>,
     hidden: usize,
 }
@@ -55,7 +55,7 @@ impl HtmlReport {
             .iter()
             .filter(|(_, it)| it.answer.verdict == cfsm_verify::Verdict::Violated);
         let section = Section::new(document, self.entries.len());
-        self.entries.push(Entry {
+        self.entries.push(Article {
             name: visible(&document.title),
             verdict: document.verdict.name(),
             summary: Some(listed(violated.map(|(check, _)| name(check)), "and", 4))
@@ -80,11 +80,11 @@ impl HtmlReport {
                 help: error.help.as_deref().map(visible),
             }
         });
-        let body = Unchecked {
+        let body = UncheckedSection {
             errors: errors.collect(),
             hidden: count.saturating_sub(MOST_ERRORS),
         };
-        self.entries.push(Entry {
+        self.entries.push(Article {
             name: visible(source.name()),
             verdict: "unchecked",
             summary: match count {

@@ -7,9 +7,9 @@ use cfsm_verify::Verdict;
 use super::levels;
 use crate::document::{Case, Document};
 use crate::draw::{Diagram, Part};
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::limits::stop_phrase;
-use crate::snippet::{MOST_MARKS, Mark};
+use crate::snippet::{Annotation, MOST_MARKS};
 use crate::views;
 use crate::words::{abridged, after, counted, name, visible};
 
@@ -118,7 +118,7 @@ impl<'a> Section<'a> {
 }
 
 impl Pictures {
-    fn new(findings: &Findings) -> Self {
+    fn new(findings: &ReportOn) -> Self {
         let search = &findings.report.search;
         let levels_notes = [
             (
@@ -145,7 +145,7 @@ impl Pictures {
 }
 
 impl Quote {
-    pub(super) fn all(source: &Source, marks: &[Mark]) -> Vec<Self> {
+    pub(super) fn all(source: &Source, marks: &[Annotation]) -> Vec<Self> {
         let text = source.text();
         let shown = |part: &str| visible(&abridged(part, QUOTED).replace('\t', " "));
         let places = marks[..marks.len().min(MOST_MARKS)].chunk_by(|a, b| a.0 == b.0);

@@ -16,7 +16,7 @@ const MOST_INSTEAD: usize = 5;
 
 /// The defects at the cursor that are the model's fault. An order is broken by one step only.
 pub(super) fn defects(walk: &Walk<impl Present>) -> Vec<Defect> {
-    let mut defects = walk.simulator().all_defects(false);
+    let mut defects = walk.simulator().all_defects();
     defects.retain(|defect| match *defect {
         Defect::Overflow { .. } => false,
         Defect::Order { before, .. } => before != Monitor::BROKEN,

@@ -16,15 +16,15 @@ const CHARACTER: f64 = 7.5;
 
 #[derive(Template)]
 #[template(path = "sweep.html")]
-struct Body {
+struct SweepPage {
     title: String,
     headings: Vec<String>,
-    rows: Vec<Line>,
+    rows: Vec<Curve>,
     chart: String,
     notes: Vec<String>,
 }
 
-struct Line {
+struct Curve {
     cells: Vec<String>,
     verdicts: Vec<&'static str>,
     mark: String,
@@ -44,14 +44,14 @@ pub fn sweep_html(sweep: &Sweep) -> String {
                 .iter()
                 .filter_map(|check| Sweep::verdict(figures, check))
         });
-        Line {
+        Curve {
             cells: row.settings.iter().map(name).chain(figures).collect(),
             verdicts: verdicts.map(|it| it.name()).collect(),
             mark: Sweep::mark(row),
         }
     };
     let axes = sweep.axes.iter().map(|axis| name(&axis.name));
-    let body = Body {
+    let body = SweepPage {
         title: visible(&sweep.title),
         headings: axes
             .chain(FIGURES.map(|(title, _)| title.to_owned()))

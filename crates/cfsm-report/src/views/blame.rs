@@ -7,7 +7,7 @@ use cfsm_system::{Defect, Run, Starved};
 use cfsm_verify::Counterexample;
 
 use crate::draw::Mark;
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::limits::stop_phrase;
 use crate::words::{name, state_of};
 
@@ -74,7 +74,7 @@ impl Blame {
 
 /// Every counterexample of a check, if there was one.
 pub(super) fn counterexamples<'a>(
-    findings: Option<&Findings<'a>>,
+    findings: Option<&ReportOn<'a>>,
 ) -> impl Iterator<Item = &'a Counterexample> + use<'a> {
     let outcomes = findings.map_or(&[][..], |it| &it.report.outcomes);
     outcomes
@@ -115,7 +115,7 @@ impl<K: Ord> Flags<K> {
 }
 
 /// What the marks that occur mean, and how far they can be trusted. `idle` tells of an unused part.
-pub(super) fn legend(findings: Option<&Findings>, marks: &[Mark], idle: &str) -> Vec<String> {
+pub(super) fn legend(findings: Option<&ReportOn>, marks: &[Mark], idle: &str) -> Vec<String> {
     let Some(findings) = findings else {
         return Vec::new();
     };

@@ -6,14 +6,14 @@ use cfsm_verify::ChannelUse;
 use super::blame::{Blame, Flags, counterexamples, legend};
 use super::lines;
 use crate::draw::{Diagram, Edge, Mark, Node, NodeId, Part, Shape};
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::words::{listed, name};
 
 /// The messages that are named for one channel.
 const MOST_MESSAGES: usize = 8;
 
 /// The machines and channels of a model, marked with what a check of it found.
-pub fn channels(model: &Model, findings: Option<&Findings>) -> Diagram {
+pub fn channels(model: &Model, findings: Option<&ReportOn>) -> Diagram {
     let (mut machines, mut channels) = (Flags::new(), Flags::new());
     for found in counterexamples(findings) {
         let blame = Blame::of(model, &found.run, &found.defect);

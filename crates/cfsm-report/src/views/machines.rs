@@ -8,11 +8,11 @@ use index_vec::IndexVec;
 use super::blame::{Blame, Flags, counterexamples, legend};
 use super::lines;
 use crate::draw::{Diagram, Edge, Node, NodeId, Part, Shape};
-use crate::findings::Findings;
+use crate::findings::ReportOn;
 use crate::words::{destination, name, origin};
 
 /// The machines of a model, marked with what a check of it found.
-pub fn machines(model: &Model, findings: Option<&Findings>) -> Diagram {
+pub fn machines(model: &Model, findings: Option<&ReportOn>) -> Diagram {
     let families = Families::new(model);
     let mut states = Flags::new();
     let mut edges = Flags::new();
@@ -82,12 +82,12 @@ pub fn machines(model: &Model, findings: Option<&Findings>) -> Diagram {
 
 /// Where each machine and each transition is in the diagram of [`machines`].
 pub(crate) struct Families {
-    all: Vec<Family>,
+    all: Vec<FamilyDiagram>,
     pub(crate) part_of: IndexVec<MachineId, usize>,
     edge_of: IndexVec<TransitionId, usize>,
 }
 
-struct Family {
+struct FamilyDiagram {
     first: MachineId,
     size: usize,
     /// For each edge, the copies of a written transition that join its two states.
@@ -100,7 +100,7 @@ impl Families {
         for instances in model.machines.raw.chunk_by(|a, b| a.family == b.family) {
             let (first, size, edges) = (part_of.next_idx(), instances.len(), Vec::new());
             part_of.extend(std::iter::repeat_n(all.len(), size));
-            all.push(Family { first, size, edges });
+            all.push(FamilyDiagram { first, size, edges });
         }
         let mut known = HashMap::new();
         let edge_of = model.transitions.iter_enumerated().map(|(id, it)| {

@@ -18,5 +18,5 @@ pub use run::sequence;
 pub(crate) use sequence::deliveries;
 pub use service::service;
 pub use states::{process_states, states};
-pub(crate) use stepper::Stepper;
+pub(crate) use stepper::RunStepper;
 pub(crate) use tables::tables;

@@ -16,7 +16,7 @@ const MOST_DIAGRAMS: usize = 3;
 
 #[derive(Template)]
 #[template(path = "player.html")]
-pub(crate) struct Stepper {
+pub(crate) struct RunStepper {
     chart: String,
     /// How many steps are left out, if any are.
     skipped: Option<String>,
@@ -25,7 +25,7 @@ pub(crate) struct Stepper {
     recording: Value,
 }
 
-impl Stepper {
+impl RunStepper {
     /// `None` if the run is none of the subject's.
     pub(crate) fn new<S: Present>(
         subject: &S,

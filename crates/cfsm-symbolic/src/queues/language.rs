@@ -15,7 +15,7 @@ const MOST_STATES: usize = 1024;
 const MOST_EDGES: usize = 8192;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Node {
+pub(super) struct DfaState {
     pub(super) accepts: bool,
     /// In ascending order of letters.
     pub(super) edges: Vec<(Code, usize)>,
@@ -23,7 +23,7 @@ pub(super) struct Node {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Language {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<DfaState>,
 }
 
 /// Numbers the distinct values of `signatures` in order of appearance.
@@ -40,7 +40,7 @@ impl Language {
     /// Just the empty queue.
     pub(super) fn empty_queue() -> Self {
         Self {
-            nodes: vec![Node {
+            nodes: vec![DfaState {
                 accepts: true,
                 edges: Vec::new(),
             }],
@@ -54,7 +54,7 @@ impl Language {
     ) -> Result<Self, Stop> {
         let mut sets = vec![BTreeSet::from_iter(starts)];
         let mut numbers = AHashMap::from([(sets[0].clone(), 0)]);
-        let (mut nodes, mut edges, mut edge_count) = (Vec::<Node>::new(), Vec::new(), 0);
+        let (mut nodes, mut edges, mut edge_count) = (Vec::<DfaState>::new(), Vec::new(), 0);
         while let Some(set) = sets.get(nodes.len()) {
             let accepts = set
                 .iter()
@@ -70,7 +70,7 @@ impl Language {
                 });
                 (letter, *number)
             };
-            nodes.push(Node {
+            nodes.push(DfaState {
                 accepts,
                 edges: targets.into_iter().map(number).collect(),
             });
@@ -82,7 +82,7 @@ impl Language {
         Ok(Self::minimal(nodes))
     }
 
-    fn minimal(mut nodes: Vec<Node>) -> Self {
+    fn minimal(mut nodes: Vec<DfaState>) -> Self {
         let mut is_live: Vec<bool> = nodes.iter().map(|node| node.accepts).collect();
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
@@ -326,7 +326,7 @@ impl Language {
     }
 }
 
-impl Node {
+impl DfaState {
     pub(super) fn next(&self, letter: Code) -> Option<usize> {
         let at = self
             .edges

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use cfsm_system::{Code, Letter};
+use cfsm_model::ChannelId;
+use cfsm_system::{Code, Letter, Snapshot};
+use index_vec::IndexVec;
 
-use super::Reached;
 use super::language::Language;
 use super::steps::{Region, RegionStepper};
 
@@ -51,12 +52,12 @@ pub(super) fn sets(
 
 /// Any number of some letters or, if it does not repeat, at most one.
 #[derive(Clone)]
-struct Atom {
+struct RegexAtom {
     letters: Vec<Code>,
     repeats: bool,
 }
 
-fn language_of(product: &[Atom]) -> Option<Language> {
+fn language_of(product: &[RegexAtom]) -> Option<Language> {
     let visit = |&first: &usize, edges: &mut Vec<_>| {
         for (at, atom) in product.iter().enumerate().skip(first) {
             edges.extend(
@@ -72,7 +73,10 @@ fn language_of(product: &[Atom]) -> Option<Language> {
 
 /// As a sum of products such as `a? (b | c)*`, which any set has that losing messages keeps.
 fn simple(language: &Language, spell: &dyn Fn(Code) -> String) -> Option<String> {
-    let (mut paths, mut products) = (vec![(0, Vec::new())], Vec::<(Vec<Atom>, Language)>::new());
+    let (mut paths, mut products) = (
+        vec![(0, Vec::new())],
+        Vec::<(Vec<RegexAtom>, Language)>::new(),
+    );
     for _ in 0..MOST_PRODUCTS {
         let Some((at, mut product)) = paths.pop() else {
             break;
@@ -85,8 +89,8 @@ fn simple(language: &Language, spell: &dyn Fn(Code) -> String) -> Option<String>
             .partition(|edge| edge.1 == at);
         if !loops.is_empty() {
             let letters: Vec<_> = loops.iter().map(|edge| edge.0).collect();
-            product.pop_if(|last: &mut Atom| letters.contains(&last.letters[0]));
-            product.push(Atom {
+            product.pop_if(|last: &mut RegexAtom| letters.contains(&last.letters[0]));
+            product.push(RegexAtom {
                 letters,
                 repeats: true,
             });
@@ -96,7 +100,7 @@ fn simple(language: &Language, spell: &dyn Fn(Code) -> String) -> Option<String>
                 target,
                 [
                     &product[..],
-                    &[Atom {
+                    &[RegexAtom {
                         letters: vec![letter],
                         repeats: false,
                     }],
@@ -111,7 +115,7 @@ fn simple(language: &Language, spell: &dyn Fn(Code) -> String) -> Option<String>
             products.push((product, own));
         }
     }
-    let atom = |atom: &Atom| {
+    let atom = |atom: &RegexAtom| {
         let letters: Vec<_> = atom
             .letters
             .iter()
@@ -123,8 +127,9 @@ fn simple(language: &Language, spell: &dyn Fn(Code) -> String) -> Option<String>
             .unwrap_or_default()
             .suffixed(if atom.repeats { '*' } else { '?' })
     };
-    let product =
-        |(atoms, _): &(Vec<Atom>, _)| atoms.iter().map(atom).fold(Regex::default(), Regex::then);
+    let product = |(atoms, _): &(Vec<RegexAtom>, _)| {
+        atoms.iter().map(atom).fold(Regex::default(), Regex::then)
+    };
     let sum = products.iter().map(product).reduce(Regex::or)?;
     paths.is_empty().then(|| sum.finished())
 }
@@ -231,4 +236,13 @@ impl Regex {
             self.text
         }
     }
+}
+
+/// One set of a cover.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reached {
+    /// The machines, the variables and the channels with a capacity.
+    pub state: Snapshot,
+    /// For each unlimited channel, its contents as a regular expression, head first.
+    pub queues: IndexVec<ChannelId, Option<String>>,
 }

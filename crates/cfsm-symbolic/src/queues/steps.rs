@@ -96,33 +96,34 @@ impl Survey {
     }
 
     fn read(&mut self, model: &Model, expr: &Expr) -> Result<(), Obstacle> {
-        match (expr, expr.operands()) {
-            (
-                Expr::Binary(operator, _),
-                [Expr::Length(id), Expr::Constant(limit)]
-                | [Expr::Constant(limit), Expr::Length(id)],
-            ) if operator.compares() => {
-                let limit = u32::try_from(*limit.max(&0))
-                    .ok()
-                    .filter(|&limit| limit <= LONGEST);
-                self.thresholds[*id] =
-                    self.thresholds[*id].max(limit.ok_or(Obstacle::LongChannel(*id))?);
-            }
-            (&Expr::Length(id), _) if model.channels[id].capacity.is_none() => {
-                return Err(Obstacle::Counted(id));
-            }
-            (Expr::Matches(id, pattern), _)
-                if !self.patterns[*id]
-                    .iter()
-                    .any(|known| Arc::ptr_eq(known, pattern)) =>
-            {
-                self.patterns[*id].push(Arc::clone(pattern));
-            }
-            (_, operands) => operands
-                .iter()
-                .try_for_each(|operand| self.read(model, operand))?,
+        if let (
+            Expr::Binary(operator, _),
+            [Expr::Length(id), Expr::Constant(limit)] | [Expr::Constant(limit), Expr::Length(id)],
+        ) = (expr, expr.operands())
+            && operator.compares()
+        {
+            let limit = u32::try_from(*limit.max(&0))
+                .ok()
+                .filter(|&limit| limit <= LONGEST);
+            self.thresholds[*id] =
+                self.thresholds[*id].max(limit.ok_or(Obstacle::LongChannel(*id))?);
+            return Ok(());
         }
-        Ok(())
+        match expr.own_read() {
+            Some(Read::Contents(id)) if let Expr::Matches(_, pattern) = expr => {
+                let is_new = !self.patterns[id]
+                    .iter()
+                    .any(|known| Arc::ptr_eq(known, pattern));
+                self.patterns[id].extend(is_new.then(|| Arc::clone(pattern)));
+            }
+            Some(Read::Length(id)) if model.channels[id].capacity.is_some() => {}
+            Some(Read::Length(id) | Read::Contents(id)) => return Err(Obstacle::Counted(id)),
+            Some(Read::Variable(..) | Read::Received | Read::Quiescent | Read::Control(..))
+            | None => {}
+        }
+        expr.operands()
+            .iter()
+            .try_for_each(|operand| self.read(model, operand))
     }
 }
 

@@ -18,15 +18,15 @@ use super::zone::{Zone, complement};
 const MOST_ENTRIES: usize = 1 << 21;
 
 /// A state, a zone on arrival, and for each earlier delay the strict clocks not yet reset since.
-type Node = (Vec<u64>, Dbm, BTreeSet<Vec<ClockId>>);
+type Configuration = (Vec<u64>, Dbm, BTreeSet<Vec<ClockId>>);
 
 /// Why the search ended before it had seen everything.
-enum Ending {
+enum EarlyEnd {
     Diverges,
     TooLarge,
 }
 
-struct Search<'a> {
+struct DivergenceSearch<'a> {
     system: &'a System<'a>,
     clocks: &'a Clocks,
     /// Makes every value a whole number.
@@ -54,7 +54,7 @@ pub fn timelock_at(
         scale.numer().lcm(value.denom()).into()
     });
     let elapsed = clocks.resets.next_idx();
-    let mut search = Search {
+    let mut search = DivergenceSearch {
         system,
         clocks,
         scale,
@@ -63,8 +63,8 @@ pub fn timelock_at(
         deadlines: BTreeSet::new(),
     };
     match search.run(state) {
-        Err(Ending::Diverges) => None,
-        Err(Ending::TooLarge) => is_expected.then(|| Defect::Timelock {
+        Err(EarlyEnd::Diverges) => None,
+        Err(EarlyEnd::TooLarge) => is_expected.then(|| Defect::Timelock {
             horizon: None,
             deadlines: Vec::new(),
         }),
@@ -76,25 +76,25 @@ pub fn timelock_at(
     }
 }
 
-impl Search<'_> {
-    fn whole(&self, value: Time) -> Result<Linear, Ending> {
+impl DivergenceSearch<'_> {
+    fn whole(&self, value: Time) -> Result<Linear, EarlyEnd> {
         let scaled = i64::try_from((value * &self.scale).to_integer()).ok();
         scaled
             .filter(|it| it.unsigned_abs() < 1 << 56)
             .map(Linear::of)
-            .ok_or(Ending::TooLarge)
+            .ok_or(EarlyEnd::TooLarge)
     }
 
-    fn within(&self, zone: &Dbm, bounds: &[ClockBound]) -> Result<Option<Dbm>, Ending> {
+    fn within(&self, zone: &Dbm, bounds: &[ClockBound]) -> Result<Option<Dbm>, EarlyEnd> {
         let scaled = |&bound: &ClockBound| {
             let limit = self.whole(evaluate(&bound.limit, &self.clocks.parameters))?;
             Ok(ClockBound { limit, ..bound })
         };
         let bounds: Vec<_> = bounds.iter().map(scaled).collect::<Result<_, _>>()?;
-        zone.clone().within(&bounds).map_err(|_| Ending::TooLarge)
+        zone.clone().within(&bounds).map_err(|_| EarlyEnd::TooLarge)
     }
 
-    fn run(&mut self, start: &[u64]) -> Result<(), Ending> {
+    fn run(&mut self, start: &[u64]) -> Result<(), EarlyEnd> {
         let (model, size) = (self.system.model(), self.elapsed.index() + 1);
         let mut point = Dbm::origin(size);
         for clock in model.clocks.indices() {
@@ -103,27 +103,30 @@ impl Search<'_> {
                 limit,
                 ..ClockBound::ordered(Some(clock), None)
             };
-            point.forget(clock).map_err(|_| Ending::TooLarge)?;
+            point.forget(clock).map_err(|_| EarlyEnd::TooLarge)?;
             point = point
                 .within(&[at_most, at_most.strict().negated()])
                 .ok()
                 .flatten()
-                .ok_or(Ending::TooLarge)?;
+                .ok_or(EarlyEnd::TooLarge)?;
         }
         let mut waiting = VecDeque::from([(start.to_vec(), point, BTreeSet::new())]);
-        let mut seen: AHashSet<Node> = waiting.iter().cloned().collect();
+        let mut seen: AHashSet<Configuration> = waiting.iter().cloned().collect();
         while let Some(node) = waiting.pop_front() {
             for next in self.successors(&node)? {
                 waiting.extend(seen.insert(next.clone()).then_some(next));
             }
             if seen.len() * (size + 1).pow(2) > MOST_ENTRIES {
-                return Err(Ending::TooLarge);
+                return Err(EarlyEnd::TooLarge);
             }
         }
         Ok(())
     }
 
-    fn successors(&mut self, (state, zone, owed): &Node) -> Result<Vec<Node>, Ending> {
+    fn successors(
+        &mut self,
+        (state, zone, owed): &Configuration,
+    ) -> Result<Vec<Configuration>, EarlyEnd> {
         let (system, model) = (self.system, self.system.model());
         let mut exits = Vec::new();
         system.attempt_all(state, |tried, attempt| {
@@ -134,6 +137,9 @@ impl Search<'_> {
                 Attempt::Held => {}
             }
         });
+        if exits.len() * self.elapsed.index().pow(2) > MOST_ENTRIES {
+            return Err(EarlyEnd::TooLarge);
+        }
         let deadlines = Vec::from_iter(system.deadlines(state).copied());
         let before_deadlines = Vec::from_iter(deadlines.iter().map(|it| it.strict()));
         let mut calm = Vec::from_iter(self.within(zone, &before_deadlines)?);
@@ -156,9 +162,9 @@ impl Search<'_> {
         let mut stays = vec![(zone.clone(), owed.clone())];
         for mut zone in calm {
             if strict.is_empty() {
-                return Err(Ending::Diverges);
+                return Err(EarlyEnd::Diverges);
             }
-            zone.delay().map_err(|_| Ending::TooLarge)?;
+            zone.delay().map_err(|_| EarlyEnd::TooLarge)?;
             self.note_deadlines(state, &zone)?;
             let owed = owed.iter().cloned().chain([strict.clone()]);
             stays.extend(
@@ -176,7 +182,7 @@ impl Search<'_> {
                 resets
                     .iter()
                     .try_for_each(|&clock| zone.reset(clock))
-                    .map_err(|_| Ending::TooLarge)?;
+                    .map_err(|_| EarlyEnd::TooLarge)?;
                 let rest = |clocks: &Vec<ClockId>| {
                     clocks
                         .iter()
@@ -187,14 +193,14 @@ impl Search<'_> {
                 let owed: BTreeSet<Vec<_>> = owed.iter().map(rest).collect();
                 // Beyond a cut or a range error, anything may follow.
                 let target = target.clone().filter(|_| !owed.contains(&Vec::new()));
-                successors.push((target.ok_or(Ending::Diverges)?, zone, owed));
+                successors.push((target.ok_or(EarlyEnd::Diverges)?, zone, owed));
             }
         }
         Ok(successors)
     }
 
     /// Notes how far the time gets in a zone that has been delayed, and what stops it there.
-    fn note_deadlines(&mut self, state: &[u64], delayed: &Dbm) -> Result<(), Ending> {
+    fn note_deadlines(&mut self, state: &[u64], delayed: &Dbm) -> Result<(), EarlyEnd> {
         let mut ends = Vec::new();
         for (id, machine) in self.system.model().machines.iter_enumerated() {
             let control = self.system.control(state, id);

@@ -6,7 +6,7 @@ use cfsm_model::{ChannelId, ClockBound, TransitionId};
 use cfsm_system::{Attempt, FindingKey, System};
 use index_vec::IndexVec;
 
-use super::tables::Tables;
+use super::tables::ClockTables;
 use super::zone::{Zone, complement};
 
 index_vec::define_index_type! {
@@ -39,7 +39,7 @@ pub(super) struct Location {
 
 pub(super) struct Locations<'s> {
     pub(super) system: &'s System<'s>,
-    pub(super) tables: &'s Tables,
+    pub(super) tables: &'s ClockTables,
     pub(super) all: IndexVec<LocationId, Location>,
     numbers: AHashMap<Vec<u64>, LocationId>,
     /// A channel that needs more slots, which ends the search.
@@ -48,7 +48,7 @@ pub(super) struct Locations<'s> {
 }
 
 impl<'s> Locations<'s> {
-    pub(super) fn new(system: &'s System<'s>, tables: &'s Tables) -> Self {
+    pub(super) fn new(system: &'s System<'s>, tables: &'s ClockTables) -> Self {
         Self {
             system,
             tables,

@@ -5,6 +5,7 @@
 
 mod dbm;
 mod divergence;
+mod graph;
 mod locations;
 mod polyhedron;
 mod refinement;
@@ -20,14 +21,14 @@ use std::collections::BTreeMap;
 
 use cfsm_graph::{Budget, Stop};
 use cfsm_model::{Check, ClockBound, Model};
-use cfsm_system::{FindingKey, Observations, Query, Step, System, Time};
+use cfsm_system::{Observations, Query, System};
 
 use dbm::Dbm;
+use graph::ZoneGraph;
 use locations::Locations;
 use polyhedron::Polyhedron;
 use refinement::Refinement;
-use search::Search;
-use tables::Tables;
+use tables::ClockTables;
 use zone::Zone;
 
 pub use divergence::timelock_at;
@@ -35,19 +36,6 @@ pub use values::ParameterSet;
 
 /// After this round, a check that has a witness is not refined just to find all its values.
 const LAST_ROUND_FOR_VALUES: u32 = 3;
-
-/// A run to a key.
-#[derive(Clone, Debug)]
-pub struct TimedRun {
-    /// What shows at its end.
-    pub key: FindingKey,
-    /// The value of each free parameter.
-    pub parameters: Vec<Time>,
-    /// Each step, with its moment.
-    pub steps: Vec<Step>,
-    /// The time at which the key shows.
-    pub end: Time,
-}
 
 /// What was found of one check.
 #[derive(Clone, Debug, Default)]
@@ -98,7 +86,7 @@ pub fn explore_timed(
     }
 }
 
-fn origin<Z: Zone>(system: &System, tables: &Tables) -> Result<Z, Unsearchable> {
+fn origin<Z: Zone>(system: &System, tables: &ClockTables) -> Result<Z, Unsearchable> {
     let (model, state) = (system.model(), system.initial());
     let numbers = |_| Unsearchable::Numbers;
     let mut zone = Z::origin(model.clocks.len())
@@ -130,7 +118,7 @@ fn rounds<Z: Zone>(
     query: &Query,
     budget: &Budget,
 ) -> Result<ZoneResult, Unsearchable> {
-    let (mut system, tables) = (query.system(model), Tables::new(model));
+    let (mut system, tables) = (query.system(model), ClockTables::new(model));
     let (mut refinement, mut round) = (
         Refinement {
             query,
@@ -139,7 +127,7 @@ fn rounds<Z: Zone>(
         0,
     );
     loop {
-        let mut search = Search::<Z>::new(
+        let mut search = ZoneGraph::<Z>::new(
             Locations::new(&system, &tables),
             origin(&system, &tables)?,
             query,
@@ -192,3 +180,5 @@ fn rounds<Z: Zone>(
         round += 1;
     }
 }
+
+pub use refinement::TimedRun;

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use cfsm_graph::Stop;
 use cfsm_model::{Check, ClockBound, TransitionId};
-use cfsm_system::{FindingKey, Moment, Query, Time};
+use cfsm_system::{FindingKey, Moment, Query, Step, Time};
 
-use super::TimedRun;
+use super::graph::{ZoneGraph, ZoneId};
 use super::schedule::{Leg, schedule};
-use super::search::{NodeId, Search};
 use super::values::{ParameterSet, sample};
 use super::zone::Zone;
 
@@ -39,8 +38,8 @@ impl Refinement<'_> {
     /// Looks into a key that shows where the clocks of a node meet `condition`.
     pub(super) fn suspect<Z: Zone>(
         &mut self,
-        search: &Search<Z>,
-        node: NodeId,
+        search: &ZoneGraph<Z>,
+        node: ZoneId,
         key: FindingKey,
         condition: &[ClockBound],
     ) -> Result<(), Stop> {
@@ -65,7 +64,7 @@ impl Refinement<'_> {
         if !is_news && candidates.certain.covers(&suspected, search.budget)? {
             return Ok(());
         }
-        let back = |&node: &NodeId| Some(search.nodes[node].parent?.0);
+        let back = |&node: &ZoneId| Some(search.nodes[node].parent?.0);
         let mut path: Vec<_> = std::iter::successors(Some(node), back).collect();
         path.reverse();
         if let Some(zone) = follow(search, &path, condition)? {
@@ -88,8 +87,8 @@ impl Refinement<'_> {
 
 /// The values that really meet `condition` at the end of a path.
 fn follow<Z: Zone>(
-    search: &Search<Z>,
-    path: &[NodeId],
+    search: &ZoneGraph<Z>,
+    path: &[ZoneId],
     condition: &[ClockBound],
 ) -> Result<Option<Z>, Stop> {
     let mut zone = search.origin.clone();
@@ -113,8 +112,8 @@ fn follow<Z: Zone>(
 }
 
 fn witness<Z>(
-    search: &Search<Z>,
-    path: &[NodeId],
+    search: &ZoneGraph<Z>,
+    path: &[ZoneId],
     key: FindingKey,
     condition: &[ClockBound],
     values: &[ClockBound],
@@ -167,4 +166,17 @@ fn witness<Z>(
         steps,
         end,
     })
+}
+
+/// A run to a key.
+#[derive(Clone, Debug)]
+pub struct TimedRun {
+    /// What shows at its end.
+    pub key: FindingKey,
+    /// The value of each free parameter.
+    pub parameters: Vec<Time>,
+    /// Each step, with its moment.
+    pub steps: Vec<Step>,
+    /// The time at which the key shows.
+    pub end: Time,
 }

@@ -8,53 +8,13 @@ use cfsm_model::{Check, ClockBound, Monitor, PropertyId, TransitionId};
 use cfsm_system::{Coverage, FindingKey, Observations, Query, Rank};
 use index_vec::IndexVec;
 
-use super::locations::{Delay, LocationId, Locations};
+use super::graph::{ZoneGraph, ZoneId, ZoneNode};
+use super::locations::{LocationId, Locations};
 use super::refinement::Refinement;
 use super::timelock;
 use super::zone::{Zone, complement};
 
-index_vec::define_index_type! {
-    /// A location with a zone. The initial ones come first.
-    pub(super) struct NodeId = u32;
-}
-
-pub(super) struct Node<Z> {
-    pub(super) location: LocationId,
-    pub(super) zone: Z,
-    pub(super) stay: Delay,
-    pub(super) parent: Option<(NodeId, TransitionId)>,
-    pub(super) depth: u64,
-    /// Whether a node that is no deeper has taken its location.
-    is_superseded: bool,
-    /// The `order` properties that the step to it broke.
-    breaks: Vec<PropertyId>,
-}
-
-impl<Z: Zone> Node<Z> {
-    /// A node whose order was broken earlier is not examined for that, so it cannot stand for one
-    /// that has just broken it.
-    fn covers(&self, zone: &Z, breaks: &[PropertyId]) -> Result<bool, Stop> {
-        Ok(breaks.iter().all(|order| self.breaks.contains(order)) && self.zone.includes(zone)?)
-    }
-}
-
-pub(super) struct Search<'s, Z> {
-    pub(super) locations: Locations<'s>,
-    pub(super) nodes: IndexVec<NodeId, Node<Z>>,
-    /// For each location, the nodes that no other includes.
-    pub(super) largest: IndexVec<LocationId, Vec<NodeId>>,
-    pub(super) origin: Z,
-    pub(super) observations: Observations,
-    pub(super) transitions: u64,
-    pub(super) budget: &'s Budget<'s>,
-    query: &'s Query,
-    /// From 0. Zones are enlarged less in each later round.
-    round: u32,
-    claim: Claim<'s>,
-    zone_bytes: usize,
-}
-
-impl<'s, Z: Zone> Search<'s, Z> {
+impl<'s, Z: Zone> ZoneGraph<'s, Z> {
     pub(super) fn new(
         locations: Locations<'s>,
         origin: Z,
@@ -81,13 +41,13 @@ impl<'s, Z: Zone> Search<'s, Z> {
     pub(super) fn run(&mut self, refinement: &mut Refinement) -> Result<(), Stop> {
         let initial = self.locations.number(&self.locations.system.initial());
         self.arrive(initial, &self.origin.clone(), None)?;
-        let mut next = NodeId::new(0);
+        let mut next = ZoneId::new(0);
         while next < self.nodes.len() && self.locations.narrow_channel.is_none() {
             self.budget.check(self.nodes.len() as u64)?;
             self.claim.set(
                 self.locations.bytes
                     + self.zone_bytes
-                    + 2 * self.nodes.len() * size_of::<Node<Z>>(),
+                    + 2 * self.nodes.len() * size_of::<ZoneNode<Z>>(),
             )?;
             if self.nodes.len() as u64 > self.query.max_states.min(u64::from(u32::MAX) / 2) {
                 return Err(Stop::States);
@@ -108,7 +68,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
         }
     }
 
-    fn expand(&mut self, id: NodeId, refinement: &mut Refinement) -> Result<(), Stop> {
+    fn expand(&mut self, id: ZoneId, refinement: &mut Refinement) -> Result<(), Stop> {
         let system = self.locations.system;
         for exit in self.locations.all[self.nodes[id].location].exits.clone() {
             self.budget.spend(4 * Z::COST)?;
@@ -145,7 +105,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
         &mut self,
         location: LocationId,
         zone: &Z,
-        parent: Option<(NodeId, TransitionId)>,
+        parent: Option<(ZoneId, TransitionId)>,
     ) -> Result<(), Stop> {
         self.locations.open(location);
         self.largest.resize(self.locations.all.len(), Vec::new());
@@ -202,7 +162,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
             };
             zone.tidy()?;
             self.zone_bytes += zone.bytes() + size_of_val(&*stay.arrival);
-            let new = Node {
+            let new = ZoneNode {
                 location,
                 zone,
                 stay,
@@ -224,7 +184,7 @@ impl<'s, Z: Zone> Search<'s, Z> {
         Ok(())
     }
 
-    fn examine(&mut self, id: NodeId, refinement: &mut Refinement) -> Result<(), Stop> {
+    fn examine(&mut self, id: ZoneId, refinement: &mut Refinement) -> Result<(), Stop> {
         let (system, node) = (self.locations.system, &self.nodes[id]);
         let state = &self.locations.all[node.location].state;
         for &property in system.properties() {

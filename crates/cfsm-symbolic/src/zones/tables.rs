@@ -4,7 +4,7 @@ use cfsm_model::{ClockBound, ClockId, MachineId, Model, StateId, TransitionId};
 use cfsm_system::System;
 use index_vec::{IndexVec, index_vec};
 
-pub(super) struct Tables {
+pub(super) struct ClockTables {
     /// As [`Model::enabling`] and [`Model::prospect`] give them.
     pub(super) enabling: IndexVec<TransitionId, Vec<ClockBound>>,
     pub(super) prospects: IndexVec<TransitionId, Vec<ClockBound>>,
@@ -15,7 +15,7 @@ pub(super) struct Tables {
     owners: IndexVec<ClockId, MachineId>,
 }
 
-impl Tables {
+impl ClockTables {
     pub(super) fn new(model: &Model) -> Self {
         let ceilings: IndexVec<ClockId, _> = model
             .clocks

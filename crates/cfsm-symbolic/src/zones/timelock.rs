@@ -12,17 +12,20 @@ use cfsm_model::{ClockBound, ClockId};
 use cfsm_system::FindingKey;
 use index_vec::{IndexVec, index_vec};
 
+use super::graph::ZoneGraph;
 use super::locations::{Exit, LocationId};
 use super::refinement::Refinement;
-use super::search::Search;
 use super::zone::{Zone, remainder};
 
 /// A set of states, as zones for each location.
-type States<Z> = IndexVec<LocationId, Vec<Z>>;
+type ZoneSets<Z> = IndexVec<LocationId, Vec<Z>>;
 
-pub(super) fn find<Z: Zone>(search: &Search<Z>, refinement: &mut Refinement) -> Result<(), Stop> {
+pub(super) fn find<Z: Zone>(
+    search: &ZoneGraph<Z>,
+    refinement: &mut Refinement,
+) -> Result<(), Stop> {
     let locations = || search.largest.indices();
-    let mut locked: States<Z> = locations()
+    let mut locked: ZoneSets<Z> = locations()
         .map(|location| search.halted(location))
         .collect::<Result<_, _>>()?;
     search.suspect_all(&search.trap(locked.clone(), None, false)?, refinement)?;
@@ -48,7 +51,7 @@ pub(super) fn find<Z: Zone>(search: &Search<Z>, refinement: &mut Refinement) -> 
     }
 }
 
-impl<Z: Zone> Search<'_, Z> {
+impl<Z: Zone> ZoneGraph<'_, Z> {
     fn reached(&self, location: LocationId) -> Vec<Z> {
         let nodes = self.largest[location].iter();
         nodes.map(|&node| self.nodes[node].zone.clone()).collect()
@@ -87,10 +90,10 @@ impl<Z: Zone> Search<'_, Z> {
     /// Unless time `may_pass` in the set, delays need no looking at.
     fn trap(
         &self,
-        mut locked: States<Z>,
+        mut locked: ZoneSets<Z>,
         kept: Option<ClockId>,
         may_pass: bool,
-    ) -> Result<States<Z>, Stop> {
+    ) -> Result<ZoneSets<Z>, Stop> {
         let (locations, budget) = (&self.locations, self.budget);
         let (mut claim, mut bytes) = (Claim::new(budget), 0);
         let mut entries: IndexVec<LocationId, Vec<(LocationId, Exit)>> =
@@ -192,7 +195,7 @@ impl<Z: Zone> Search<'_, Z> {
         )
     }
 
-    fn suspect_all(&self, locked: &States<Z>, refinement: &mut Refinement) -> Result<(), Stop> {
+    fn suspect_all(&self, locked: &ZoneSets<Z>, refinement: &mut Refinement) -> Result<(), Stop> {
         for (id, node) in self.nodes.iter_enumerated() {
             for zone in &locked[node.location] {
                 refinement.suspect(self, id, FindingKey::Timelock, &zone.bounds())?;

@@ -8,7 +8,7 @@ use cfsm_logic::starvation;
 use cfsm_model::{ChannelId, Check, MachineId, MessageId, Model, Pattern, Transition};
 use cfsm_system::{Step, System};
 
-use super::contract::{Engine, Findings, Status, Turn};
+use super::contract::{Engine, Findings, Turn, TurnStatus};
 use super::cost::SearchCost;
 use super::needs::PartyNeeds;
 use super::state_graph;
@@ -112,16 +112,16 @@ impl Engine<Step> for Compatibility<'_> {
         check.is_standstill() || check == Check::Starvation
     }
 
-    fn advance(&mut self, turn: &Turn) -> Result<(Status, u64), VerifyError> {
+    fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError> {
         let (bound, budget) = (self.tried + 1, self.budget);
         let cost = SearchCost::new(self.model, bound);
         if !are_session_automata(self.model) {
-            return Ok((Status::Done(GiveUpReason::NotSessionAutomata), 0));
+            return Ok((TurnStatus::Done(GiveUpReason::NotSessionAutomata), 0));
         } else if bound > HIGHEST_BOUND {
-            return Ok((Status::Done(GiveUpReason::HighestBound), 0));
+            return Ok((TurnStatus::Done(GiveUpReason::HighestBound), 0));
         }
         let Some(most) = cost.states(turn.work) else {
-            return Ok((Status::Later, 0));
+            return Ok((TurnStatus::Later, 0));
         };
         let (search, graph) = state_graph(
             System::new(self.model, bound, &[]),
@@ -140,7 +140,10 @@ impl Engine<Step> for Compatibility<'_> {
         self.tried += u32::from(holds.is_ok());
         self.proved
             .extend(turn.checks.iter().filter(|_| holds == Ok(true)));
-        Ok((Status::of_attempt(holds.err()), cost.work(search.states)))
+        Ok((
+            TurnStatus::of_attempt(holds.err()),
+            cost.work(search.states),
+        ))
     }
 
     fn findings(&self) -> Findings {

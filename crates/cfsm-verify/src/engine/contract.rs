@@ -18,7 +18,7 @@ pub trait Engine<Step> {
 
     /// Goes on for about so much work, and returns how much it did. It may keep its place between
     /// turns, or start again: turns grow fast enough for either.
-    fn advance(&mut self, turn: &Turn) -> Result<(Status, u64), VerifyError>;
+    fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError>;
 
     /// What it has found so far.
     fn findings(&self) -> Findings;
@@ -47,7 +47,7 @@ pub struct Turn<'a> {
 
 /// How a turn ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum TurnStatus {
     /// In mid-search, at this depth. Its findings matter only if it gets no other turn.
     Paused(u64),
     /// An attempt ran to its end, and a stronger one can follow at once.
@@ -58,7 +58,7 @@ pub enum Status {
     Done(GiveUpReason),
 }
 
-impl Status {
+impl TurnStatus {
     /// It has nothing more to find.
     pub(crate) const FINISHED: Self = Self::Done(GiveUpReason::Unneeded);
 

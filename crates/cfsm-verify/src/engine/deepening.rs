@@ -6,7 +6,7 @@ use cfsm_system::{FindingKey, Query, Step};
 
 use super::cost::SearchCost;
 use super::reduced::{fallible, is_reducible};
-use super::{Engine, Findings, Full, Reduced, Status, Turn, Witness, WitnessError, Zones};
+use super::{Engine, Findings, Full, Reduced, Turn, TurnStatus, Witness, WitnessError, Zones};
 use crate::{GiveUpReason, Method, SearchKind, Statistics, VerifyError};
 
 const HIGHEST_BOUND: u32 = 1 << 16;
@@ -76,15 +76,15 @@ impl Engine<Step> for Deepening<'_> {
             }
     }
 
-    fn advance(&mut self, turn: &Turn) -> Result<(Status, u64), VerifyError> {
+    fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError> {
         let (model, bound, budget) = (self.model, self.query.bound, self.budget);
         let cost = SearchCost::new(model, bound);
         self.last = None;
         if bound > HIGHEST_BOUND {
-            return Ok((Status::Done(GiveUpReason::HighestBound), 0));
+            return Ok((TurnStatus::Done(GiveUpReason::HighestBound), 0));
         }
         let Some(states) = cost.states(turn.work) else {
-            return Ok((Status::Later, 0));
+            return Ok((TurnStatus::Later, 0));
         };
         let query = &Query {
             max_states: states.min(self.query.max_states),
@@ -108,9 +108,9 @@ impl Engine<Step> for Deepening<'_> {
             method,
             ..engine.findings()
         };
-        let status = Status::of_attempt(findings.search.as_ref().and_then(|it| it.stopped));
+        let status = TurnStatus::of_attempt(findings.search.as_ref().and_then(|it| it.stopped));
         self.last = Some((engine, findings));
-        if status == Status::Again {
+        if status == TurnStatus::Again {
             self.raise();
         }
         Ok((

@@ -6,7 +6,9 @@ use cfsm_model::{Check, Model};
 use cfsm_system::{FindingKey, Observed, Query, Step, System};
 
 use super::cost::{LONGEST_RUN, afford_run};
-use super::{Engine, Findings, GraphFindings, Lts, Status, Turn, Witness, WitnessError, states};
+use super::{
+    Engine, Findings, GraphFindings, Lts, Turn, TurnStatus, Witness, WitnessError, states,
+};
 use crate::{SearchKind, Statistics, VerifyError};
 
 pub(crate) struct Full<'b> {
@@ -58,11 +60,11 @@ impl Engine<Step> for Full<'_> {
         true
     }
 
-    fn advance(&mut self, turn: &Turn) -> Result<(Status, u64), VerifyError> {
+    fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError> {
         self.has_ended = self.search.advance(turn.work);
         let (found, has_graph) = (&self.search.found, !self.search.found.kept.is_empty());
         if !self.has_ended {
-            return Ok((Status::Paused(found.depth), turn.work));
+            return Ok((TurnStatus::Paused(found.depth), turn.work));
         } else if has_graph && found.stopped == Some(Stop::Memory) {
             // The checks that need no graph may still fit.
             self.search = FullSearch::new(found.system.clone(), &self.query, false, self.budget);
@@ -71,7 +73,7 @@ impl Engine<Step> for Full<'_> {
         } else if has_graph {
             self.in_graph.stopped = self.decide_in_graph().err();
         }
-        Ok((Status::FINISHED, self.search.found.states))
+        Ok((TurnStatus::FINISHED, self.search.found.states))
     }
 
     fn findings(&self) -> Findings {

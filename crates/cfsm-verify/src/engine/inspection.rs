@@ -5,7 +5,7 @@ use cfsm_system::Step;
 use petgraph::algo::toposort;
 use petgraph::graphmap::DiGraphMap;
 
-use super::{Engine, Findings, Status, Turn};
+use super::{Engine, Findings, Turn, TurnStatus};
 use crate::{Method, VerifyError};
 
 /// It holds the checks that it has proved.
@@ -16,9 +16,9 @@ impl Engine<Step> for Inspection<'_> {
         excludes(self.0, check)
     }
 
-    fn advance(&mut self, turn: &Turn) -> Result<(Status, u64), VerifyError> {
+    fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError> {
         self.1 = turn.checks.to_vec();
-        Ok((Status::FINISHED, 0))
+        Ok((TurnStatus::FINISHED, 0))
     }
 
     fn findings(&self) -> Findings {

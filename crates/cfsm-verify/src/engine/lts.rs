@@ -7,7 +7,7 @@ use ahash::AHashSet;
 use cfsm_explore::StateGraph;
 use cfsm_graph::{Budget, Edge, Graph, Label, Node, Path, Phase, Stop, path_to};
 use cfsm_logic::hml::{Evaluation, check_at};
-use cfsm_logic::ltl::{Atoms, Position, evaluate};
+use cfsm_logic::ltl::{Atoms, WordPosition, evaluate};
 use cfsm_logic::{livelocks, starvation};
 use cfsm_model::{Check, Property, PropertyId, PropertyKind, Symbol, hml, ltl};
 use cfsm_system::{FindingKey, Observed, Query, Starved};
@@ -332,7 +332,11 @@ fn is_vacuous(
         for actions in steps.chain(edges.is_empty().then_some(0)) {
             is_silent &= actions == 0;
             if !idle.is_empty() && seen.insert(conditions | actions) {
-                let truths = evaluate(formula, &[Position::exactly(conditions | actions)], None);
+                let truths = evaluate(
+                    formula,
+                    &[WordPosition::exactly(conditions | actions)],
+                    None,
+                );
                 idle.retain(|&premise| truths[premise] == Some(false));
             }
         }

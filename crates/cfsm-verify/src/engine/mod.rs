@@ -16,7 +16,9 @@ mod states;
 mod table;
 mod zones;
 
-pub(crate) use contract::{Answer, Engine, Engines, Findings, Status, Turn, Witness, WitnessError};
+pub(crate) use contract::{
+    Answer, Engine, Engines, Findings, Turn, TurnStatus, Witness, WitnessError,
+};
 pub(crate) use cost::SearchCost;
 pub(crate) use full::{Full, state_graph};
 pub(crate) use lts::Lts;

@@ -6,7 +6,9 @@ use cfsm_graph::{Budget, Edge, Graph, Node, Path, Stop};
 use cfsm_model::{ActionId, Check};
 use cfsm_system::{FindingKey, Observed, Query};
 
-use super::{Answer, Engine, Findings, GraphFindings, Lts, Status, Turn, Witness, WitnessError};
+use super::{
+    Answer, Engine, Findings, GraphFindings, Lts, Turn, TurnStatus, Witness, WitnessError,
+};
 use crate::{Doubt, Statistics, VerifyError};
 
 pub(crate) struct ProcessSearch<'b> {
@@ -65,7 +67,7 @@ impl Engine<Move> for ProcessSearch<'_> {
         true
     }
 
-    fn advance(&mut self, _: &Turn) -> Result<(Status, u64), VerifyError> {
+    fn advance(&mut self, _: &Turn) -> Result<(TurnStatus, u64), VerifyError> {
         let (search, space) = search(
             self.process,
             self.query.stops_at(FindingKey::NoStep),
@@ -96,7 +98,7 @@ impl Engine<Move> for ProcessSearch<'_> {
             }
         }
         self.search.stopped = self.search.stopped.or(self.in_graph.stopped);
-        Ok((Status::FINISHED, self.search.states))
+        Ok((TurnStatus::FINISHED, self.search.states))
     }
 
     fn findings(&self) -> Findings {

@@ -9,7 +9,7 @@ use cfsm_system::{FindingKey, Observations, Query, Step};
 
 use super::full::{statistics, steps_to};
 use super::shorten::shorten;
-use super::{Engine, Findings, Status, Turn, Witness, WitnessError, states};
+use super::{Engine, Findings, Turn, TurnStatus, Witness, WitnessError, states};
 use crate::{SearchKind, Statistics, VerifyError};
 
 /// An attempt that gets deeper than the full search may have this many times its states.
@@ -66,7 +66,7 @@ impl Engine<Step> for Reduced<'_> {
     }
 
     /// A reduced state costs several full ones, so an attempt that shows no promise is cut short.
-    fn advance(&mut self, turn: &Turn) -> Result<(Status, u64), VerifyError> {
+    fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError> {
         let (is_last, share) = (turn.work == u64::MAX, self.budget.tuning().doubtful_share);
         let allows = |states, depth| {
             is_last
@@ -85,10 +85,10 @@ impl Engine<Step> for Reduced<'_> {
         );
         let states = found.states;
         if !is_last && matches!(found.stopped, Some(Stop::States | Stop::Memory)) {
-            return Ok((Status::Later, states));
+            return Ok((TurnStatus::Later, states));
         }
         self.found = Some(found);
-        Ok((Status::FINISHED, states))
+        Ok((TurnStatus::FINISHED, states))
     }
 
     fn findings(&self) -> Findings {

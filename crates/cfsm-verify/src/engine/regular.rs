@@ -9,7 +9,7 @@ use super::cost::SearchCost;
 use super::deepening::watching;
 use super::reduced::is_reducible;
 use super::states::never_entered;
-use super::{Answer, Engine, Findings, Status, Turn};
+use super::{Answer, Engine, Findings, Turn, TurnStatus};
 use crate::trace::Call;
 use crate::{GiveUpReason, Method, VerifyError};
 
@@ -76,7 +76,7 @@ impl Engine<Step> for Regular<'_> {
         is_reducible(self.model, &self.query, check)
     }
 
-    fn advance(&mut self, turn: &Turn) -> Result<(Status, u64), VerifyError> {
+    fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError> {
         let (Precision { depth, loses_all }, setup) =
             (self.precision, SearchCost::new(self.model, 0).setup);
         let is_lossy_anyway = self
@@ -86,11 +86,11 @@ impl Engine<Step> for Regular<'_> {
             .all(|it| it.faults.lose || it.capacity.is_some());
         self.findings = Findings::default();
         if loses_all && (is_lossy_anyway || depth > DEEPEST_LOSSY) {
-            return Ok((Status::FINISHED, 0));
+            return Ok((TurnStatus::FINISHED, 0));
         } else if depth > DEEPEST {
-            return Ok((Status::Done(GiveUpReason::NoInvariant(depth)), 0));
+            return Ok((TurnStatus::Done(GiveUpReason::NoInvariant(depth)), 0));
         } else if setup > turn.work {
-            return Ok((Status::Later, 0));
+            return Ok((TurnStatus::Later, 0));
         }
         let budget = self.budget.limited(u64::MAX, turn.work);
         budget.progress().begin(Phase::Sets);
@@ -120,19 +120,19 @@ impl Engine<Step> for Regular<'_> {
                 self.findings.method = Some(Method::Invariant { sets: found.size });
                 // The sets may have fitted in the turn, and the proof against starvation not.
                 if budget.work() > turn.work {
-                    Status::Later
+                    TurnStatus::Later
                 } else {
-                    Status::Again
+                    TurnStatus::Again
                 }
             }
-            Err(Obstacle::Coarse) => Status::Again,
-            Err(Obstacle::Stopped(stop)) => Status::of_attempt(Some(stop)),
+            Err(Obstacle::Coarse) => TurnStatus::Again,
+            Err(Obstacle::Stopped(stop)) => TurnStatus::of_attempt(Some(stop)),
             Err(Obstacle::Counted(channel) | Obstacle::LongChannel(channel)) => {
-                Status::Done(GiveUpReason::Counted(channel))
+                TurnStatus::Done(GiveUpReason::Counted(channel))
             }
             Err(Obstacle::Unconfirmed) => return Err(VerifyError::UnconfirmedProof),
         };
-        self.precision.depth += usize::from(status == Status::Again);
+        self.precision.depth += usize::from(status == TurnStatus::Again);
         Ok((status, setup + budget.work()))
     }
 

@@ -6,7 +6,7 @@ use cfsm_symbolic::{ParameterSet, TimedAnswer, Unsearchable, ZoneResult, explore
 use cfsm_system::{FindingKey, Query, Step};
 
 use super::cost::afford_run;
-use super::{Engine, Findings, Status, Turn, Witness, WitnessError, states};
+use super::{Engine, Findings, Turn, TurnStatus, Witness, WitnessError, states};
 use crate::{Constraint, Doubt, SearchKind, Statistics, Sufficiency, VerifyError};
 
 pub(crate) struct Zones<'b> {
@@ -64,7 +64,7 @@ impl Engine<Step> for Zones<'_> {
         !check.needs_graph(self.model)
     }
 
-    fn advance(&mut self, turn: &Turn) -> Result<(Status, u64), VerifyError> {
+    fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError> {
         let (model, budget) = (self.model, self.budget.limited(u64::MAX, turn.work));
         budget.progress().begin(Phase::Sets);
         let found = explore_timed(model, &self.query, &budget).map_err(|why| match why {
@@ -84,7 +84,7 @@ impl Engine<Step> for Zones<'_> {
             return Err(VerifyError::Unconfirmed);
         }
         self.found = Some(found);
-        Ok((Status::FINISHED, budget.work()))
+        Ok((TurnStatus::FINISHED, budget.work()))
     }
 
     fn findings(&self) -> Findings {

@@ -284,11 +284,13 @@ impl Trace {
     fn shown<S: Subject>(&self, walk: &Walk<S>) -> Option<Defect> {
         let end = walk.state();
         let named = |defect: &Defect| walk.subject().name_defect(&end, defect);
-        let defects = walk
-            .simulator()
-            .all_defects(self.defect == NamedDefect::Timelock)
-            .into_iter();
+        let defects = if self.defect == NamedDefect::Timelock {
+            walk.simulator().defects_of(Check::Timelock)
+        } else {
+            walk.simulator().defects()
+        };
         defects
+            .into_iter()
             .filter(|defect| self.defect.is_like(&named(defect)))
             .min_by_key(|defect| named(defect) != self.defect)
     }

@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use cfsm_model::Model;
+use cfsm_model::{Model, Type};
 
-use super::{NamedDefect, NamedMessage, Trace};
+use super::{NamedDefect, NamedMessage, Trace, Value};
 
 /// A name in a trace, by what it names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -132,7 +132,14 @@ impl Trace {
                     .carries
                     .iter()
                     .map(|&id| &model.messages[id]);
-                carried.any(|it| it.name == message.name && it.fields.len() == message.values.len())
+                let fits = |(&ty, &value): (&Type, &Value)| {
+                    ty.contains(value.raw()) && Value::new(ty, value.raw()) == value
+                };
+                carried.any(|it| {
+                    it.name == message.name
+                        && it.fields.len() == message.values.len()
+                        && it.fields.iter().zip(&message.values).all(fits)
+                })
             };
             let lost = names.messages.iter().find(|named| !is_carried(named))?;
             Some(Missing::Message {

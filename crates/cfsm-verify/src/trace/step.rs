@@ -232,6 +232,13 @@ impl NamedChange {
 }
 
 impl Value {
+    pub(super) fn raw(self) -> i64 {
+        match self {
+            Self::Bool(value) => value.into(),
+            Self::Integer(value) => value,
+        }
+    }
+
     /// The value that `raw` stands for in `ty`.
     pub fn new(ty: Type, raw: i64) -> Self {
         if ty.is_bool {

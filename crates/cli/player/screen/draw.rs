@@ -24,7 +24,7 @@ const SOURCE: Pane = Pane::Of(View::Source);
 const OUTCOME: Pane = Pane::Of(View::Outcome);
 
 /// Panes side by side, each with the columns that it has.
-type Row = Vec<(Pane, Rect)>;
+type ScreenRow = Vec<(Pane, Rect)>;
 
 impl Screen<'_, '_> {
     pub(super) fn draw(&mut self, frame: &mut Frame) {
@@ -84,7 +84,7 @@ impl Screen<'_, '_> {
         }
     }
 
-    fn draw_column(&mut self, frame: &mut Frame, column: Rect, rows: &[Row]) {
+    fn draw_column(&mut self, frame: &mut Frame, column: Rect, rows: &[ScreenRow]) {
         let (mut wishes, mut contents) = (Vec::new(), Vec::new());
         for row in rows {
             let (mut wish, mut panels) = (Wish::default(), Vec::new());

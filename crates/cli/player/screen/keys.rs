@@ -6,7 +6,8 @@ use cfsm_report::View;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::{Motion, Pane, Question, Screen};
-use crate::player::{Mode, Refusal, parse_count, parse_number};
+use crate::player::Mode;
+use crate::player::controls::{Complaint, parse_count, parse_number};
 
 /// The steps, or the lines, of Page Up and Page Down.
 const PAGE: usize = 10;
@@ -119,7 +120,7 @@ impl Screen<'_, '_> {
         }
     }
 
-    fn command(&mut self, code: KeyCode) -> Result<(), Refusal> {
+    fn command(&mut self, code: KeyCode) -> Result<(), Complaint> {
         use KeyCode::{
             BackTab, Backspace, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right,
             Tab, Up,
@@ -218,7 +219,7 @@ impl Screen<'_, '_> {
         question: Question,
         mut typed: String,
         code: KeyCode,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Complaint> {
         match (question, code) {
             (_, KeyCode::Esc) | (Question::GoOn, KeyCode::Char('n' | 'N')) => {}
             (Question::GoOn, KeyCode::Char('q')) => self.is_over = true,

@@ -15,7 +15,8 @@ use cfsm_report::{Standing, View};
 use ratatui::crossterm::event::{self, Event, KeyEventKind};
 use signal_hook::consts::TERM_SIGNALS;
 
-use super::{Mode, Player, USUAL_BATCH};
+use super::{Mode, Player};
+use crate::player::controls::USUAL_BATCH;
 
 /// The longest wait before a signal is noticed.
 const PATIENCE: Duration = Duration::from_millis(100);

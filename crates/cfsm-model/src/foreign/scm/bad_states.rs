@@ -3,9 +3,9 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::queues::Splitter;
-use super::{Reader, guard};
+use super::{ScmReader, guard};
 use crate::Diagnostic;
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::draft::{Property, PropertyKind};
 use crate::foreign::automaton::machine_name;
 use crate::foreign::scan::made;
@@ -29,8 +29,8 @@ fn any_of(parts: &[String]) -> String {
     }
 }
 
-impl Reader<'_, '_> {
-    pub(super) fn bad_states(&mut self, tokens: &mut Tokens) -> Outcome<()> {
+impl ScmReader<'_, '_> {
+    pub(super) fn bad_states(&mut self, tokens: &mut Tokens) -> Diagnosed<()> {
         let span = tokens.word("`bad_states`")?.span;
         tokens.as_in(GROUP, |tokens| tokens.need(":"))?;
         let states = self.draft.machines.iter().map(|machine| {
@@ -68,7 +68,7 @@ impl Reader<'_, '_> {
     }
 
     /// `NAME : in 0 : true in 1 : true`.
-    fn control(&mut self, tokens: &mut Tokens, states: &States) -> Outcome<String> {
+    fn control(&mut self, tokens: &mut Tokens, states: &States) -> Diagnosed<String> {
         let name = tokens.as_in(GROUP, |tokens| {
             let name = tokens.word("an automaton")?;
             tokens.need(":").map(|()| machine_name(&name))
@@ -107,7 +107,7 @@ impl Reader<'_, '_> {
     }
 
     /// The pattern after `with`.
-    fn contents(&mut self, tokens: &mut Tokens, splitter: &mut Splitter) -> Outcome<String> {
+    fn contents(&mut self, tokens: &mut Tokens, splitter: &mut Splitter) -> Diagnosed<String> {
         let start = tokens.span();
         let ways = splitter.read(tokens)?;
         for name in splitter.names.drain(..) {

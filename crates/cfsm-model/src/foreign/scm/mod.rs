@@ -5,9 +5,9 @@ mod queues;
 
 use ahash::AHashSet;
 
-use super::automaton::{Automaton, Event};
+use super::automaton::{ForeignEvent, ForeignMachine};
 use super::scan::{Comments, made};
-use crate::diagnostic::{Outcome, Problems};
+use crate::diagnostic::{Diagnosed, Problems};
 use crate::draft::{Channel, Draft, Machine};
 use crate::syntax::{Token, Tokens};
 use crate::text::Text;
@@ -26,7 +26,7 @@ const TYPES: [&str; 3] = ["real", "int", "bool"];
 
 pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
     COMMENTS.read(file, problems, |tokens, problems| {
-        let reader = Reader {
+        let reader = ScmReader {
             problems,
             draft: Draft::default(),
             declared: Vec::new(),
@@ -37,7 +37,7 @@ pub(crate) fn read(file: &str, problems: &mut Problems) -> Option<Draft> {
     })
 }
 
-struct Reader<'a, 'b> {
+struct ScmReader<'a, 'b> {
     problems: &'a mut Problems<'b>,
     draft: Draft,
     /// The messages under `parameters`.
@@ -61,8 +61,8 @@ fn no_data(span: crate::Span, what: &str) -> Diagnostic {
     Diagnostic::error(span, format!("{what} are not supported in this format")).help(WITH_DATA)
 }
 
-impl Reader<'_, '_> {
-    fn system(mut self, tokens: &mut Tokens) -> Outcome<Draft> {
+impl ScmReader<'_, '_> {
+    fn system(mut self, tokens: &mut Tokens) -> Diagnosed<Draft> {
         tokens.as_in(HEADER, |tokens| self.header(tokens))?;
         while self.draft.machines.is_empty() || tokens.peek() == "automaton" {
             let machine = self.automaton(tokens)?;
@@ -77,7 +77,7 @@ impl Reader<'_, '_> {
         }
         if let [only] = &self.draft.machines[..] {
             let name = made(&free_name("idle", |name| name == &*only.key), only.key.span);
-            let idle = Automaton::default().finish(&name, made("0", name.span));
+            let idle = ForeignMachine::default().finish(&name, made("0", name.span));
             self.draft.machines.push(idle);
             self.draft.losses.push(format!(
                 "a model needs two machines, so `{name}` is added, which does nothing"
@@ -86,7 +86,7 @@ impl Reader<'_, '_> {
         Ok(self.draft)
     }
 
-    fn header(&mut self, tokens: &mut Tokens) -> Outcome<()> {
+    fn header(&mut self, tokens: &mut Tokens) -> Diagnosed<()> {
         tokens.need("scm")?;
         tokens.word("the name of the system")?;
         for token in [":", "nb_channels", "="] {
@@ -147,7 +147,7 @@ impl Reader<'_, '_> {
         found
     }
 
-    fn automaton(&mut self, tokens: &mut Tokens) -> Outcome<Machine> {
+    fn automaton(&mut self, tokens: &mut Tokens) -> Diagnosed<Machine> {
         let name = tokens.as_in(AUTOMATON, |tokens| {
             tokens.need("automaton")?;
             let name = tokens.word("the name of the automaton")?;
@@ -162,7 +162,7 @@ impl Reader<'_, '_> {
             tokens.separated(",", |tokens| tokens.numeral("a state"))
         })?;
         tokens.eat(";");
-        let mut automaton = Automaton::default();
+        let mut automaton = ForeignMachine::default();
         while tokens.eat("state") {
             let from = tokens.as_in(AUTOMATON, |tokens| {
                 let state = tokens.numeral("a state")?;
@@ -193,8 +193,8 @@ impl Reader<'_, '_> {
         &mut self,
         tokens: &mut Tokens,
         from: &Text,
-        automaton: &mut Automaton,
-    ) -> Outcome<()> {
+        automaton: &mut ForeignMachine,
+    ) -> Diagnosed<()> {
         let mark = tokens.mark();
         let to = tokens.as_in(TRANSITION, |tokens| {
             tokens.need("to")?;
@@ -203,7 +203,7 @@ impl Reader<'_, '_> {
             tokens.need("when").map(|()| to)
         })?;
         guard(tokens)?;
-        let event = |tokens: &mut Tokens| Event::read(tokens.numeral("a channel")?, tokens);
+        let event = |tokens: &mut Tokens| ForeignEvent::read(tokens.numeral("a channel")?, tokens);
         let event = tokens
             .eat(",")
             .then(|| tokens.as_in(TRANSITION, event))
@@ -219,7 +219,7 @@ impl Reader<'_, '_> {
     }
 
     /// The event with its channel's name, unless there is no such channel.
-    fn resolve(&mut self, event: Event) -> Option<Event> {
+    fn resolve(&mut self, event: ForeignEvent) -> Option<ForeignEvent> {
         let message = &event.message;
         self.in_model.insert(message.to_string());
         if self.messages.insert(message.to_string()) && self.problems.takes_warnings() {
@@ -235,7 +235,7 @@ impl Reader<'_, '_> {
             self.problems.add(warning.help(help));
         }
         let peer = made(&self.channel(&event.peer)?.key, event.peer.span);
-        Some(Event { peer, ..event })
+        Some(ForeignEvent { peer, ..event })
     }
 
     /// Renames a channel whose name an automaton has.
@@ -257,7 +257,7 @@ impl Reader<'_, '_> {
 }
 
 /// The one guard that a system without data has.
-fn guard(tokens: &mut Tokens) -> Outcome<()> {
+fn guard(tokens: &mut Tokens) -> Diagnosed<()> {
     let span = tokens.span();
     let goes_on = |next| ["and", "or", "&&", "||", "=", "==", "!="].contains(&next);
     match tokens.eat("true") && !goes_on(tokens.peek()) {

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::Outcome;
+use crate::diagnostic::Diagnosed;
 use crate::syntax::{Token, Tokens};
 use crate::text::Text;
 use crate::{Diagnostic, limits};
@@ -14,21 +14,21 @@ const PATTERN: &str = "a pattern has messages, `_`, `#`, `.`, `|`, `^*`, `^+` an
 
 /// A pattern of `matches`. With no text it is the empty word.
 #[derive(Clone, Default)]
-pub(super) struct Piece {
+pub(super) struct QueuePiece {
     text: String,
-    shape: Shape,
+    shape: QueueShape,
 }
 
 /// A piece's loosest operator.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Shape {
+enum QueueShape {
     #[default]
     Item,
     Sequence,
     Choice,
 }
 
-impl fmt::Display for Piece {
+impl fmt::Display for QueuePiece {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(if self.text.is_empty() {
             "_"
@@ -38,13 +38,13 @@ impl fmt::Display for Piece {
     }
 }
 
-impl Piece {
+impl QueuePiece {
     /// Adds brackets if it is looser than `shape`.
-    fn tighten(&mut self, shape: Shape) {
+    fn tighten(&mut self, shape: QueueShape) {
         if self.shape > shape {
             *self = Self {
                 text: format!("({self})"),
-                shape: Shape::Item,
+                shape: QueueShape::Item,
             };
         }
     }
@@ -53,10 +53,10 @@ impl Piece {
         if self.text.is_empty() {
             *self = next;
         } else if !next.text.is_empty() {
-            self.tighten(Shape::Sequence);
-            next.tighten(Shape::Sequence);
+            self.tighten(QueueShape::Sequence);
+            next.tighten(QueueShape::Sequence);
             self.text.extend([" ", &next.text]);
-            self.shape = Shape::Sequence;
+            self.shape = QueueShape::Sequence;
         }
     }
 
@@ -65,28 +65,28 @@ impl Piece {
             self.text = self.to_string();
         }
         self.text.extend([" | ", &other.to_string()]);
-        self.shape = Shape::Choice;
+        self.shape = QueueShape::Choice;
     }
 
     fn repeat(&mut self, suffix: char) {
-        self.tighten(Shape::Item);
+        self.tighten(QueueShape::Item);
         self.text.extend((!self.text.is_empty()).then_some(suffix));
     }
 }
 
 /// The pieces of some adjacent queues: at least one.
-type Way = Vec<Piece>;
+type Way = Vec<QueuePiece>;
 
 /// The words of a part of a pattern.
 #[derive(Clone, Default)]
-struct Words {
+struct QueueWords {
     /// Those without `#`.
-    within: Option<Piece>,
+    within: Option<QueuePiece>,
     across: Vec<Way>,
 }
 
-impl Words {
-    fn of(piece: Piece) -> Self {
+impl QueueWords {
+    fn of(piece: QueuePiece) -> Self {
         Self {
             within: Some(piece),
             across: Vec::new(),
@@ -127,20 +127,20 @@ impl Splitter {
     }
 
     /// The ways in which the queues can match, each with a piece for every channel.
-    pub(super) fn read(&mut self, tokens: &mut Tokens) -> Outcome<Vec<Way>> {
+    pub(super) fn read(&mut self, tokens: &mut Tokens) -> Diagnosed<Vec<Way>> {
         let ways = self.choice(tokens)?.into_ways();
         Ok(ways.filter(|way| way.len() == self.channels).collect())
     }
 
-    fn choice(&mut self, tokens: &mut Tokens) -> Outcome<Words> {
+    fn choice(&mut self, tokens: &mut Tokens) -> Diagnosed<QueueWords> {
         tokens.nested(|tokens| {
-            let mut whole = Words::default();
+            let mut whole = QueueWords::default();
             loop {
                 self.sequence(tokens)?
                     .into_ways()
                     .for_each(|way| whole.add(way));
                 if tokens.eat("||") {
-                    whole.add(vec![Piece::default()]);
+                    whole.add(vec![QueuePiece::default()]);
                 } else if !tokens.eat("|") {
                     return Ok(whole);
                 }
@@ -148,7 +148,7 @@ impl Splitter {
         })
     }
 
-    fn sequence(&mut self, tokens: &mut Tokens) -> Outcome<Words> {
+    fn sequence(&mut self, tokens: &mut Tokens) -> Diagnosed<QueueWords> {
         let mut whole = self.item(tokens)?;
         while tokens.eat(".") || tokens.eat("..") {
             let next = self.item(tokens)?;
@@ -160,24 +160,24 @@ impl Splitter {
         }
     }
 
-    fn item(&mut self, tokens: &mut Tokens) -> Outcome<Words> {
+    fn item(&mut self, tokens: &mut Tokens) -> Diagnosed<QueueWords> {
         let mut words = if tokens.eat("(") {
             let inside = self.choice(tokens)?;
             tokens.need(")").map(|()| inside)?
         } else if tokens.eat("#") {
-            Words {
+            QueueWords {
                 within: None,
-                across: vec![vec![Piece::default(); 2]],
+                across: vec![vec![QueuePiece::default(); 2]],
             }
         } else if tokens.eat("_") || !matches!(tokens.next, Token::Word | Token::Number) {
-            Words::of(Piece::default())
+            QueueWords::of(QueuePiece::default())
         } else {
             let name = tokens.word("a message")?;
             let text = name.to_string();
             self.names.push(name);
-            Words::of(Piece {
+            QueueWords::of(QueuePiece {
                 text,
-                shape: Shape::Item,
+                shape: QueueShape::Item,
             })
         };
         while tokens.eat("^") {
@@ -190,17 +190,17 @@ impl Splitter {
         Ok(words)
     }
 
-    fn copy(&mut self, way: &Way, tokens: &Tokens) -> Outcome<Way> {
+    fn copy(&mut self, way: &Way, tokens: &Tokens) -> Diagnosed<Way> {
         self.spend(
             way.iter()
-                .map(|it| size_of::<Piece>() + it.text.len())
+                .map(|it| size_of::<QueuePiece>() + it.text.len())
                 .sum(),
             tokens,
         )?;
         Ok(way.clone())
     }
 
-    fn spend(&mut self, bytes: usize, tokens: &Tokens) -> Outcome<()> {
+    fn spend(&mut self, bytes: usize, tokens: &Tokens) -> Diagnosed<()> {
         self.copied += bytes;
         if self.copied <= limits::EXPANDED_BYTES {
             return Ok(());
@@ -214,9 +214,14 @@ impl Splitter {
     }
 
     /// The words of `left`, each followed by one of `right`.
-    fn join(&mut self, left: Words, right: Words, tokens: &Tokens) -> Outcome<Words> {
+    fn join(
+        &mut self,
+        left: QueueWords,
+        right: QueueWords,
+        tokens: &Tokens,
+    ) -> Diagnosed<QueueWords> {
         let ends: Vec<Way> = right.into_ways().collect();
-        let mut joined = Words::default();
+        let mut joined = QueueWords::default();
         for mut start in left.into_ways() {
             self.spend(size_of::<Way>() * ends.len(), tokens)?;
             let room = (self.channels + 1).saturating_sub(start.len());
@@ -238,22 +243,27 @@ impl Splitter {
     }
 
     /// With `w` for the words within a queue and `a` for the others, `(w | a)*` is `w* (a w*)*`.
-    fn repeat(&mut self, words: Words, suffix: char, tokens: &Tokens) -> Outcome<Words> {
+    fn repeat(
+        &mut self,
+        words: QueueWords,
+        suffix: char,
+        tokens: &Tokens,
+    ) -> Diagnosed<QueueWords> {
         let repeated = |suffix| {
             let mut piece = words.within.clone();
             piece.iter_mut().for_each(|piece| piece.repeat(suffix));
-            piece.or((suffix == '*').then(Piece::default))
+            piece.or((suffix == '*').then(QueuePiece::default))
         };
         let (within, gap) = (
             repeated(suffix),
-            Words {
+            QueueWords {
                 within: repeated('*'),
                 across: Vec::new(),
             },
         );
         self.spend(within.as_ref().map_or(0, |it| it.text.len()), tokens)?;
         let lap = self.join(
-            Words {
+            QueueWords {
                 within: None,
                 ..words
             },
@@ -264,7 +274,7 @@ impl Splitter {
         loop {
             laps = self.join(laps, lap.clone(), tokens)?;
             if laps.across.is_empty() {
-                return Ok(Words { within, across });
+                return Ok(QueueWords { within, across });
             }
             for way in &laps.across {
                 across.push(self.copy(way, tokens)?);

@@ -4,6 +4,7 @@
 //! those holds its label. Cells of one layer never overlap, so no link runs through a node or a
 //! label, except for the longest links of a large graph, which get no cells beyond the first.
 
+mod cells;
 mod order;
 mod place;
 mod rank;
@@ -14,17 +15,11 @@ use index_vec::IndexVec;
 
 use super::NodeId;
 use super::canvas::{Point, point};
-
-index_vec::define_index_type! {
-    /// The nodes come first, with the numbers that they have as nodes.
-    struct CellId = usize;
-}
+use cells::{Cell, CellId, Cells};
 
 /// The cells that links may have: this many, and some more for each link.
 const SPARE_CELLS: usize = 20_000;
 const CELLS_PER_LINK: usize = 4;
-/// A graph of more cells than this gets fewer sweeps.
-const MOST_POLISHED: usize = 50_000;
 /// The least height between two layers, and how it grows with the sideways run of a link.
 const LAYER_GAP: f64 = 17.0;
 const GAP_PER_RUN: f64 = 0.12;
@@ -32,33 +27,7 @@ const WIDEST_GAP: f64 = 120.0;
 /// The most space between two links where they meet a node.
 const PORT_SPACING: f64 = 18.0;
 
-/// The room that something needs around the line through its middle.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Extent {
-    pub(super) left: f64,
-    pub(super) right: f64,
-    pub(super) height: f64,
-}
-
-/// A node to be placed.
-pub(super) struct Body {
-    /// With all that is drawn beside it.
-    pub(super) extent: Extent,
-    /// The width of the stretch of its top and bottom that links may meet.
-    pub(super) shore: f64,
-    /// The height of its outline.
-    pub(super) height: f64,
-    pub(super) is_root: bool,
-}
-
-/// A line between two different nodes.
-pub(super) struct Link {
-    pub(super) from: NodeId,
-    pub(super) to: NodeId,
-    pub(super) label: Extent,
-}
-
-pub(super) struct Route {
+pub(super) struct Polyline {
     /// From tail to head. The line is upright at each of them.
     pub(super) points: Vec<Point>,
     /// Where the line passes the middle of its label.
@@ -67,23 +36,12 @@ pub(super) struct Route {
     pub(super) is_mirrored: bool,
 }
 
-pub(super) struct Layout {
+pub(super) struct Placement {
     pub(super) size: Point,
     pub(super) centres: IndexVec<NodeId, Point>,
     /// One for each link.
-    pub(super) routes: Vec<Route>,
+    pub(super) routes: Vec<Polyline>,
 }
-
-#[derive(Default)]
-struct Cell {
-    layer: usize,
-    extent: Extent,
-    is_node: bool,
-    /// The cells that it is joined to on the layer above, and on the layer below.
-    neighbours: [Vec<CellId>; 2],
-}
-
-type Cells = IndexVec<CellId, Cell>;
 
 /// A link, from its upper end to its lower.
 struct Chain {
@@ -91,7 +49,7 @@ struct Chain {
     cells: Range<usize>,
 }
 
-pub(super) fn layout(bodies: &IndexVec<NodeId, Body>, links: &[Link]) -> Layout {
+pub(super) fn layout(bodies: &IndexVec<NodeId, Body>, links: &[Link]) -> Placement {
     let (mut cells, chains) = cut(bodies, links, &rank::ranks(bodies, links));
     let layers = order::layers(&cells);
     mirror_labels(&mut cells, &layers);
@@ -120,22 +78,18 @@ pub(super) fn layout(bodies: &IndexVec<NodeId, Body>, links: &[Link]) -> Layout 
         if link.from != upper {
             points.reverse();
         }
-        Route {
+        Polyline {
             points,
             label: middle(chain.cells.start.into()),
             is_mirrored: cells[chain.cells.start].extent.left > link.label.left,
         }
     });
     let rights = cells.iter().zip(&xs).map(|(cell, x)| x + cell.extent.right);
-    Layout {
+    Placement {
         size: point(rights.fold(0.0, f64::max), height),
         routes: routes.collect(),
         centres,
     }
-}
-
-fn sweeps(cells: &Cells, most: usize) -> usize {
-    (most * MOST_POLISHED / cells.len().max(1)).clamp(2, most)
 }
 
 /// Makes a cell of each node, and cuts each link into cells.
@@ -256,7 +210,10 @@ mod tests {
 
     use super::*;
 
-    fn laid_out(nodes: usize, pairs: impl Iterator<Item = (usize, usize)>) -> (Vec<Link>, Layout) {
+    fn laid_out(
+        nodes: usize,
+        pairs: impl Iterator<Item = (usize, usize)>,
+    ) -> (Vec<Link>, Placement) {
         let extent = |left, right| Extent {
             left,
             right,
@@ -293,7 +250,7 @@ mod tests {
             pairs in prop::collection::vec((0..12_usize, 0..12_usize), 0..30),
         ) {
             let (links, laid) = laid_out(12, pairs.into_iter());
-            let shift = |route: &Route| if route.is_mirrored { -20.0 } else { 20.0 };
+            let shift = |route: &Polyline| if route.is_mirrored { -20.0 } else { 20.0 };
             let labels = laid.routes.iter().map(|it| point(it.label.x + shift(it), it.label.y));
             let boxes: Vec<_> = laid.centres.iter().copied().chain(labels).collect();
             let is_within = |a: Point, b: Point, x, y| (a.x - b.x).abs() < x && (a.y - b.y).abs() < y;
@@ -301,10 +258,12 @@ mod tests {
                 prop_assert!(one.x > 19.9 && one.x < laid.size.x - 19.9 && one.y < laid.size.y);
                 prop_assert!(!boxes[..at].iter().any(|&other| is_within(one, other, 40.0, 20.0)));
             }
-            for (link, Route { points, .. }) in links.iter().zip(&laid.routes) {
+            for (link, Polyline { points, .. }) in links.iter().zip(&laid.routes) {
                 prop_assert!(is_within(points[0], laid.centres[link.from], 10.1, 10.1));
                 prop_assert!(is_within(points[points.len() - 1], laid.centres[link.to], 10.1, 10.1));
             }
         }
     }
 }
+
+pub(super) use cells::{Body, Extent, Link};

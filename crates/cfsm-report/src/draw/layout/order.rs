@@ -2,7 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{CellId, Cells, sweeps};
+use super::cells::{CellId, Cells, sweeps};
 
 const MOST_SWEEPS: usize = 12;
 /// Two cells are not tried the other way round if that means comparing more pairs of links.

@@ -2,7 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{CellId, Cells, sweeps};
+use super::cells::{CellId, Cells, sweeps};
 
 /// The first half balance each cell between its neighbours, and the rest line it up with one.
 const MOST_SWEEPS: usize = 48;
@@ -13,13 +13,13 @@ const LINE_GAP: f64 = 16.0;
 const STIFFNESS: f64 = 4.0;
 
 /// Cells that touch, and so move as one.
-struct Block {
+struct CellRun {
     cells: usize,
     weight: f64,
     moment: f64,
 }
 
-impl Block {
+impl CellRun {
     fn shift(&self) -> f64 {
         self.moment / self.weight
     }
@@ -62,9 +62,9 @@ fn settle(
     xs: &mut IndexVec<CellId, f64>,
     straightens: bool,
 ) {
-    let mut blocks: Vec<Block> = Vec::new();
+    let mut blocks: Vec<CellRun> = Vec::new();
     for &id in layer {
-        let mut block = Block {
+        let mut block = CellRun {
             cells: 1,
             weight: 0.0,
             moment: 0.0,
