@@ -259,8 +259,8 @@ fn new_types_or_new_names_alone_do_not_mend_a_defect() {
     ] {
         scratch.write(&format!("{name}.yaml"), format!("
 Messages: {{req: [{ty}]}}
-A: {{Initial: s, Transitions: [{{from: s, to: t, event: -req({value})}}, {{from: t, to: s, event: +ok}}]}}
-B: {{Initial: s, Transitions: [{{from: s, to: t, event: +req(x)}}, {{from: t, to: s, event: +ok}}]}}"));
+A: {{Initial: s, Transitions: [{{from: s, to: t, event: -req({value}), channel: B}}, {{from: t, to: s, event: +ok}}]}}
+B: {{Initial: s, Transitions: [{{from: s, to: t, event: +req(_)}}, {{from: t, to: s, event: +ok}}]}}"));
     }
     scratch.write(
         "p.ccs",

@@ -12,6 +12,7 @@ mod path;
 mod pool;
 mod profile;
 mod progress;
+mod reversed;
 
 pub use budget::{Budget, Claim};
 pub use buffer::Buffer;
@@ -25,3 +26,4 @@ pub use path::{Path, path_to, shortest};
 pub use pool::ThreadPool;
 pub use profile::Profile;
 pub use progress::{Phase, Progress, Reading};
+pub use reversed::Reversed;

@@ -33,7 +33,7 @@ impl Linear {
     }
 
     /// Whether it has no free parameter.
-    pub fn is_constant(&self) -> bool {
+    pub(crate) fn is_constant(&self) -> bool {
         self.factors == [0; MOST_FREE]
     }
 

@@ -37,7 +37,7 @@ pub use export::{promela, step_label, write_aut};
 pub use findings::{ReportOn, TraceFiles};
 pub use html::HtmlReport;
 pub use json::{errors_json, schemas};
-pub use limits::{limit_phrase, stop_error, stop_phrase};
+pub use limits::{stop_error, stop_phrase};
 pub use panel::{Choices, Panel, Playhead, Standing, View};
 pub use present::Present;
 pub use session::{Session, WalkSession, verification_text};

@@ -20,7 +20,7 @@ pub fn stop_phrase(stop: Stop) -> &'static str {
 }
 
 /// A limit, and where it came from.
-pub fn limit_phrase(limit: Limit) -> String {
+pub(crate) fn limit_phrase(limit: Limit) -> String {
     let (size, origin) = match limit {
         Limit::States(states) => (counted(states, "state"), "from `--max-states`"),
         Limit::Time { allowed, is_given } => (

@@ -9,7 +9,7 @@ impl System<'_> {
     /// Shows `visit` the machines that a firing from `state` may disturb, its own included.
     ///
     /// Any step that another machine can take after the firing, it could have taken before it,
-    /// and the two orders end in the same state. The answer depends only on the move's read_set.
+    /// and the two orders end in the same state. The answer depends only on the move's read set.
     pub fn each_disturbed(&self, state: &[u64], firing: &Firing, mut visit: impl FnMut(MachineId)) {
         let (model, dependence) = (self.model, &self.dependence);
         let (mover, effects) = (

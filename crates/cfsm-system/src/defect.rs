@@ -1,7 +1,8 @@
 //! What can be wrong at the end of a run. The run's last state says where each machine is.
 
 use cfsm_model::{
-    ChannelId, Check, MachineId, MonitorState, PropertyId, RangeError, StateId, TransitionId, hml,
+    ChannelId, Check, MachineId, MessageId, MonitorState, PropertyId, RangeError, Span, StateId,
+    TransitionId, hml,
 };
 
 use crate::{Letter, Time};
@@ -140,4 +141,58 @@ pub enum Starved {
     Machine(MachineId),
     /// A channel that is not empty is never read again.
     Channel(ChannelId),
+}
+
+/// Names a finding without its details. A search keeps the first state that shows each key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FindingKey {
+    /// The machine is deadlocked in this control state, and is not done.
+    Deadlock(MachineId, StateId),
+    /// The message is never received, with the channel's first receiver in this control state.
+    Reception(ChannelId, MessageId, Option<StateId>),
+    /// A send on the channel is cut.
+    Overflow(ChannelId),
+    /// The transition that is written here has a range error.
+    Range(Span),
+    /// The property's expression has a range error.
+    PropertyRange(PropertyId),
+    /// An `invariant` is false, or an `order` is broken.
+    Broken(PropertyId),
+    /// No run lets time go on for ever.
+    Timelock,
+    /// A `reachable` is true, or an `hml` formula is.
+    Met(PropertyId),
+    /// A process of CCS has no step.
+    NoStep,
+    /// A cycle has no action. It says whether a run can still get from there to one.
+    Livelock(Option<bool>),
+    /// The party starves, perhaps only because of what another check reports.
+    Starved(Starved, Option<Check>),
+    /// An `hml` formula is false, and this part of it is at the end of the run that shows why.
+    Hml(PropertyId, Option<hml::TermId>),
+    /// A fair run breaks an `ltl` formula.
+    Ltl(PropertyId),
+}
+
+impl FindingKey {
+    /// The check that it settles.
+    pub fn check(self) -> Check {
+        match self {
+            Self::Deadlock(..) | Self::NoStep => Check::Deadlock,
+            Self::Reception(..) => Check::UnspecifiedReception,
+            Self::Timelock => Check::Timelock,
+            Self::Overflow(_) => Check::Overflow,
+            Self::Range(_) | Self::PropertyRange(_) => Check::Range,
+            Self::Livelock(_) => Check::Livelock,
+            Self::Starved(..) => Check::Starvation,
+            Self::Broken(id) | Self::Met(id) | Self::Hml(id, _) | Self::Ltl(id) => {
+                Check::Property(id)
+            }
+        }
+    }
+
+    /// Whether it speaks against its check, and not for it.
+    pub fn is_defect(self) -> bool {
+        !matches!(self, Self::Met(_))
+    }
 }

@@ -42,7 +42,7 @@ pub struct Shift {
 
 /// Finds the bits that probes depend on.
 ///
-/// Two states that agree on a probe's *read_set*, and on its machine's control state, get the same
+/// Two states that agree on a probe's *read set*, and on its machine's control state, get the same
 /// answer. For a move, each step then flips the same bits in both, once its [`Shift`] is done.
 #[derive(Debug)]
 pub struct Footprints<'s> {
@@ -110,7 +110,7 @@ impl<'s> Footprints<'s> {
         Ok(machine_probes)
     }
 
-    /// Adds a probe's read_set to `read_set`, and the other bits that it may change to `reach`.
+    /// Adds a probe's read set to `read set`, and the other bits that it may change to `reach`.
     pub fn add(&self, probe: Probe, read_set: &mut Vec<Field>, reach: &mut Vec<Field>) {
         let (model, layout) = (self.system.model, &self.system.layout);
         let front = |id: ChannelId| [layout.queues[id].length, layout.queues[id].front()];

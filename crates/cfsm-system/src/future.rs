@@ -1,4 +1,4 @@
-//! Unreadable messages: those for which no receiver's own graph leads to a receive that fits.
+//! The receives that a machine can still get to from each control state, by its own graph.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};

@@ -2,7 +2,7 @@
 //!
 //! Take a set of machines that holds all that each of their moves needs. Then no run of the other
 //! machines can enable, disable or change one of those moves, or tell whether one has been taken.
-//! `docs/reduction.md` has the argument. Every answer here depends only on the move's read_set.
+//! `docs/reduction.md` has the argument. Every answer here depends only on the move's read set.
 
 use cfsm_model::{Expr, MachineId, PropertyKind, Read, Transition};
 

@@ -50,7 +50,12 @@ impl System<'_> {
 
     /// [`System::defects`] with clocks, but for a timelock, which takes a search.
     /// A cut or a range error counts if it can come after a delay.
-    pub fn timed_defects(&self, state: &[u64], before: &[u64], clocks: &Clocks) -> Vec<Defect> {
+    pub(crate) fn timed_defects(
+        &self,
+        state: &[u64],
+        before: &[u64],
+        clocks: &Clocks,
+    ) -> Vec<Defect> {
         let stay = self.stay(state, clocks);
         let mut defects = self.defects(state, before);
         defects.retain(|defect| match *defect {

@@ -80,14 +80,8 @@ pub(crate) fn defects_at_end<S: Subject>(
             }
             _ => None,
         },
-        FindingKey::Deadlock(..)
-        | FindingKey::NoStep
-        | FindingKey::Reception(..)
-        | FindingKey::Overflow(_)
-        | FindingKey::Range(_)
-        | FindingKey::PropertyRange(_)
-        | FindingKey::Broken(_)
-        | FindingKey::Timelock => {
+        // What one state shows.
+        _ => {
             let mut defects = walk.simulator().defects_of(key.check());
             defects.sort_by_cached_key(|defect| !walk.simulator().keys(defect).contains(&key));
             return defects;

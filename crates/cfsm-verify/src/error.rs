@@ -30,7 +30,7 @@ pub enum VerifyError {
     #[error("`{0}` is not available with free parameters")]
     NotWhenFree(String),
     /// The file names its one default check.
-    #[error("the file's `bad_states` are its one default check; `--check all` runs this too")]
+    #[error("the file has `bad_states`; `--check all` runs it")]
     HasSoleCheck,
     /// No values meet `--assume`.
     #[error("no values of the parameters meet the assumption")]

@@ -12,7 +12,7 @@ use crate::{Options, Report, RunOf, Selection, VerifyError, verify};
 #[derive(Debug)]
 pub enum Checked {
     /// A formula, which is the one check of the report.
-    Formula(Box<Process>, Report<RunOf<Process>>),
+    Formula(Box<Process>, Box<Report<RunOf<Process>>>),
     /// A relation.
     Relation(Box<[Process; 2]>, Box<Comparison>),
 }
@@ -74,7 +74,7 @@ pub fn verify_project(
                     progress,
                 )
                 .map_err(refuse)?;
-                Checked::Formula(process.into(), report)
+                Checked::Formula(process.into(), report.into())
             }
             Assertion::Related {
                 processes: [first, second],

@@ -5,6 +5,7 @@ mod lines;
 mod screen;
 mod unattended;
 
+pub(crate) use controls::{Mode, Player, PlayerArgs, fresh_seed};
 use std::io;
 use std::num::NonZeroUsize;
 
@@ -20,5 +21,3 @@ impl Player<'_> {
         }
     }
 }
-
-pub(crate) use controls::{Mode, Player, PlayerArgs, fresh_seed};

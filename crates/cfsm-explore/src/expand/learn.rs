@@ -1,7 +1,7 @@
-//! Puts a group's probes to the interpreter, for a read_set that is not remembered.
+//! Runs the interpreter for a transition group, on values of its read set that are not memoised.
 //!
-//! Whatever depends on the read_set alone is noted here, once, and not for each state. A thread meets
-//! states in ascending order, so the first state with a read_set is the first with its keys.
+//! Whatever depends on the read set alone is noted here, once, and not for each state. A thread meets
+//! states in ascending order, so the first state with a read set is the first with its keys.
 
 use cfsm_graph::{Budget, Stop};
 use cfsm_system::{
@@ -60,7 +60,7 @@ impl<'p, const W: usize> Learner<'p, W> {
         }
     }
 
-    /// Adds the entry for the examined's read_set to `memo`, and returns where it starts.
+    /// Adds the entry for the examined's read set to `memo`, and returns where it starts.
     #[cold]
     pub(super) fn learn(
         &mut self,

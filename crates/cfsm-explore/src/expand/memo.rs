@@ -1,4 +1,4 @@
-//! One group's remembered answers, by read_set.
+//! The memo table of one transition group: its successors for each value of its read set.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use super::rows::{RowStart, Rows};
 use super::sleep::Sleep;
 use crate::words::{ANY, width};
 
-/// A group's rows for one read_set, and what else it found there.
+/// A group's rows for one read set, and what else it found there.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct MemoEntry(pub(super) u64);
 
@@ -41,7 +41,7 @@ impl MemoEntry {
     }
 }
 
-/// An open-addressed table. An entry is a read_set, an [`MemoEntry`] and a set of awaited machines.
+/// An open-addressed table. An entry is a read set, an [`MemoEntry`] and a set of awaited machines.
 #[derive(Debug)]
 pub(super) struct Memo<const W: usize> {
     pub(super) group: Arc<TransitionGroup>,
@@ -119,7 +119,7 @@ impl<const W: usize> Memo<W> {
         (0..count).map(move |at| word(at) & masks[at])
     }
 
-    /// Where the entry for a read_set starts, and whether it is there or has yet to be put there.
+    /// Where the entry for a read set starts, and whether it is there or has yet to be put there.
     #[inline(always)]
     fn probe(&self, read_set: impl Iterator<Item = u64> + Clone) -> Result<usize, usize> {
         let (count, stride) = (self.key_words(), self.stride());
@@ -142,7 +142,7 @@ impl<const W: usize> Memo<W> {
         }
     }
 
-    /// Where the entry for the state's read_set starts.
+    /// Where the entry for the state's read set starts.
     #[inline(always)]
     pub(super) fn find(&self, state: &[u64]) -> Option<usize> {
         self.probe(self.read_set(state)).ok()
@@ -155,7 +155,7 @@ impl<const W: usize> Memo<W> {
         (MemoEntry(entry[count]), &entry[count + 1..])
     }
 
-    /// Adds the entry for the state's read_set, and returns where it starts.
+    /// Adds the entry for the state's read set, and returns where it starts.
     pub(super) fn insert(&mut self, state: &[u64], answer: MemoEntry, awaited: &[u64]) -> usize {
         let (count, stride) = (self.key_words(), self.stride());
         let slots = self.entries.len() / stride;

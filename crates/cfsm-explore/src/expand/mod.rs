@@ -1,4 +1,5 @@
-//! Computes successors without interpreting: each group looks its read_set up and finds its rows.
+//! Computes successors without interpreting: each transition group looks the values of its read set
+//! up in a memo table.
 
 mod choose;
 mod learn;

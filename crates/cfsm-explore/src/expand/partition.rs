@@ -8,8 +8,8 @@ use cfsm_model::MachineId;
 use cfsm_system::{Field, Footprints, MachineProbes, Probe, System};
 use index_vec::IndexVec;
 
-/// A group takes on more probes while its read_set stays within this many bits, so that the answers
-/// for all the read_sets that occur stay in the processor's cache.
+/// A group takes on more probes while its read set stays within this many bits, so that the answers
+/// for all the read sets that occur stay in the processor's cache.
 const READ_SET_BITS: usize = 15;
 
 /// Some of one machine's probes.
@@ -19,7 +19,7 @@ pub(super) struct TransitionGroup {
     pub(super) control: Field,
     /// The words of the state that it reads or changes, in ascending order.
     pub(super) words: Vec<usize>,
-    /// For each control state, its read_set as a mask for each of `words`.
+    /// For each control state, its read set as a mask for each of `words`.
     pub(super) masks: Arc<[u64]>,
     /// For each control state.
     pub(super) probes: Vec<Vec<Probe>>,

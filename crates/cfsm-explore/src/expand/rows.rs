@@ -1,4 +1,4 @@
-//! Steps as *rows*: a shift of one queue and a set of bits to flip, valid for a whole read_set.
+//! Steps as *rows*: a shift of one queue and a set of bits to flip, valid for a whole read set.
 //!
 //! A row is derived from one step of the interpreter, so it has no semantics of its own.
 
@@ -114,7 +114,7 @@ impl<const W: usize> Rows<W> {
 }
 
 /// Moves the bits of `queue` down by `distance`. Those of the head land outside the queue, but the
-/// head is in the read_set, so the row's flips take them away again.
+/// head is in the read set, so the row's flips take them away again.
 #[inline(always)]
 fn advance(word: u64, queue: u64, distance: u32, carry: &mut u64) -> u64 {
     let slots = word & queue;

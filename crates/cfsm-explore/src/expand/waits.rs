@@ -154,7 +154,7 @@ impl<'p, const W: usize> Waits<'p, W> {
         }
     }
 
-    /// Lanes are tried in the order in which they were found unfrozen last time, so that one pass is
+    /// Groups are tried in the order in which they were found unfrozen last time, so that one pass is
     /// usually enough, however long the chains of waiting machines.
     fn settle_wide(&mut self) -> bool {
         let (unfrozen, mut settled) = (&mut self.unfrozen[..], 0);

@@ -1,4 +1,4 @@
-//! The state graph, for probes about cycles and about what can still happen.
+//! The state graph, for questions about cycles and about what can still happen.
 
 mod build;
 mod index;

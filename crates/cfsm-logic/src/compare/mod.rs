@@ -14,6 +14,7 @@ mod refine;
 mod sets;
 mod traces;
 
+pub use actions::{ActionGraph, SILENT};
 use cfsm_graph::{Budget, Graph, Node, Stop};
 
 use actions::Rules;
@@ -128,5 +129,3 @@ fn distinguish<'b>(
     let back = one_way([roots[1], roots[0]])?;
     Ok(back.map(|found| Distinction { holder: 1, ..found }))
 }
-
-pub use actions::{ActionGraph, SILENT};

@@ -1,4 +1,4 @@
-//! Strong and branching bisimilarity, by refining a partition with signatures.
+//! Strong and branching bisimilarity, by refining a partition with signatures (Blom and Orzan).
 //!
 //! A node's signature is the set of its actions, each with the block that it leads to. A round
 //! splits every block by signature. The largest part keeps the block's number, and only nodes with
@@ -11,7 +11,7 @@
 
 use std::ops::Range;
 
-use cfsm_graph::{Budget, Buffer, Graph, Lists, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Edge, Graph, Lists, Node, Reversed, Stop};
 
 use super::SILENT;
 
@@ -107,40 +107,21 @@ impl<'b> BlockPartition<'b> {
 }
 
 /// The edges, backwards.
-struct Sources<'b> {
-    starts: Buffer<'b, u32>,
-    sources: Buffer<'b, u32>,
-}
+struct Sources<'b>(Reversed<'b, u32>);
 
 impl<'b> Sources<'b> {
     fn new(graph: &Graph, budget: &'b Budget<'b>) -> Result<Self, Stop> {
         if graph.node_count() >= SILENTLY as usize {
             return Err(Stop::Memory);
         }
-        let mut starts = Buffer::filled(budget, graph.node_count() + 1, 0)?;
-        for edge in graph.nodes().flat_map(|node| graph.edges(node)) {
-            starts[edge.target.index()] += 1;
-        }
-        for at in 1..starts.len() {
-            starts[at] += starts[at - 1];
-        }
-        let mut sources = Buffer::filled(budget, graph.edge_count(), 0)?;
-        for node in graph.nodes() {
-            budget.tick(node.index())?;
-            for edge in graph.edges(node) {
-                let start = &mut starts[edge.target.index()];
-                *start -= 1;
-                sources[*start as usize] =
-                    node.raw() | (u32::from(edge.label == SILENT) * SILENTLY);
-            }
-        }
-        Ok(Self { starts, sources })
+        let entry =
+            |source: Node, edge: Edge| source.raw() | (u32::from(edge.label == SILENT) * SILENTLY);
+        Reversed::new(graph, entry, budget).map(Self)
     }
 
     /// The source of each edge to a node, and whether the edge is silent.
     fn of(&self, node: Node) -> impl Iterator<Item = (Node, bool)> {
-        let range = self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize;
-        let sources = self.sources[range].iter();
+        let sources = self.0.entering(node).iter();
         sources.map(|&it| (Node::from_raw(it & !SILENTLY), it & SILENTLY != 0))
     }
 }

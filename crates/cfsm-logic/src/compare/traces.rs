@@ -1,4 +1,4 @@
-//! Trace inclusion: follows one system node by node, and the other as the set of its nodes.
+//! Trace inclusion, by the subset construction: follows one system node by node, and the other as the set of its nodes.
 
 use cfsm_graph::{Budget, Buffer, Graph, Label, Lists, Node, Stop};
 

@@ -6,6 +6,7 @@ mod solve;
 
 use cfsm_graph::{Budget, Graph, Label, Node, Stop};
 use cfsm_model::hml::{Formula, TermId};
+pub use explain::Justification;
 
 use circuit::Circuit;
 use solve::Solver;
@@ -68,5 +69,3 @@ pub fn check_at(
         justification: is_certain.then(explained).and_then(Result::ok).flatten(),
     })
 }
-
-pub use explain::Justification;

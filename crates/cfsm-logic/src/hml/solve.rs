@@ -1,4 +1,4 @@
-//! The value of each gate in each node.
+//! The value of each gate in each node, by the linear algorithm of Cleaveland and Steffen.
 //!
 //! The gates of a recursive definition start with its assumed value, and each flips at most once in
 //! each node, which is passed on along the reversed edges. A weak modality is a fixed point of its
@@ -6,7 +6,7 @@
 //! under `min` and under `max`.
 
 use ahash::AHashMap;
-use cfsm_graph::{Budget, Buffer, Components, Edge, Graph, Label, Node, Stop};
+use cfsm_graph::{Budget, Buffer, Components, Edge, Graph, Label, Node, Reversed, Stop};
 use index_vec::IndexVec;
 
 use super::circuit::{Circuit, GateId, Reach};
@@ -27,41 +27,7 @@ pub(super) struct Solver<'a, 'b> {
     /// What a missing step leads to. `None` ignores such steps.
     missing: Option<bool>,
     silent: Option<Components<'b>>,
-    reversed: Option<Reversed<'b>>,
-}
-
-/// The edges into each node, with their sources as targets.
-struct Reversed<'b> {
-    starts: Buffer<'b, u32>,
-    edges: Buffer<'b, Edge>,
-}
-
-impl<'b> Reversed<'b> {
-    fn new(graph: &Graph, budget: &'b Budget<'b>) -> Result<Self, Stop> {
-        let mut starts = Buffer::filled(budget, graph.node_count() + 1, 0u32)?;
-        for node in graph.nodes() {
-            budget.tick(node.index())?;
-            (graph.edges(node).iter()).for_each(|edge| starts[edge.target.index()] += 1);
-        }
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let (label, target) = (Label::new(0), Node::new(0));
-        let mut edges = Buffer::filled(budget, graph.edge_count(), Edge { label, target })?;
-        for node in graph.nodes() {
-            budget.tick(node.index())?;
-            for &Edge { label, target } in graph.edges(node) {
-                starts[target.index()] -= 1;
-                edges[starts[target.index()] as usize] = Edge {
-                    label,
-                    target: node,
-                };
-            }
-        }
-        Ok(Self { starts, edges })
-    }
-
-    fn entering(&self, node: Node) -> &[Edge] {
-        &self.edges[self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize]
-    }
+    reversed: Option<Reversed<'b, (u32, u32)>>,
 }
 
 /// The gates of one recursive definition, while they are solved.
@@ -266,14 +232,21 @@ impl<'a, 'b> Solver<'a, 'b> {
         }
         let reversed = match self.reversed.take() {
             Some(reversed) => reversed,
-            None => Reversed::new(self.graph, self.budget)?,
+            None => Reversed::new(
+                self.graph,
+                |source, edge| (source.raw(), edge.label.raw()),
+                self.budget,
+            )?,
         };
         let (circuit, mut told, mut done) = (self.circuit, Vec::new(), 0);
         while let Some((id, node)) = block.news.pop() {
             done += 1;
             self.budget.tick(done)?;
             let sources = |takes: &'a [bool]| {
-                let edges = reversed.entering(node).iter();
+                let edges = reversed.entering(node).iter().map(|&(source, label)| Edge {
+                    label: Label::from_raw(label),
+                    target: Node::from_raw(source),
+                });
                 (edges.filter(|edge| takes[edge.label.index()])).map(|edge| edge.target)
             };
             for &reader in &block.readers[&id] {

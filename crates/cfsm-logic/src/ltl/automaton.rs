@@ -1,4 +1,4 @@
-//! The automaton that accepts the runs which break a formula.
+//! The generalised Büchi automaton for the runs that break a formula, by a tableau (Couvreur).
 //!
 //! A state is a set of *claims*, terms that the rest of the run has to satisfy. Its moves are worked
 //! out only for the letters that occur. A run is accepted unless it postpones some claim for ever.

@@ -1,4 +1,4 @@
-//! The cycles that are fair, and that postpone no claim for ever.
+//! The cycles that are fair and postpone no claim for ever: Streett emptiness (Emerson and Lei).
 //!
 //! A component that owes nothing has such a cycle through all of it. One that always postpones a
 //! claim, or neglects a weak constraint, has none. One that neglects a strong constraint may have one that

@@ -11,6 +11,7 @@ mod word;
 
 use cfsm_graph::{Budget, Components, Edge, Graph, Node, Path, Stop};
 use cfsm_model::ltl::Formula;
+pub use product::Atoms;
 
 use cycles::Cycles;
 use fairness::ProductStep;
@@ -75,5 +76,3 @@ pub fn has_fair_runs(
         .reachable(graph, |_| true, is_goal, budget)?
         .contains(&0))
 }
-
-pub use product::Atoms;

@@ -58,9 +58,7 @@ impl Blame {
                     .transitions
                     .extend(taken.skip(run.loop_start.unwrap_or(last)));
             }
-            Defect::PropertyRange { .. } | Defect::Invariant { .. } | Defect::Order { .. } => {
-                blame.transitions.extend(taken.next_back());
-            }
+            _ => blame.transitions.extend(taken.next_back()),
         }
         blame
     }

@@ -1,5 +1,6 @@
 //! Covers all the states of a model with unlimited channels, by finitely many regular sets.
 //!
+//! This is abstract interpretation with regular sets, after Le Gall, Jeannet and Jéron.
 //! The search widens each set of queue contents, so that it ends. What it claims does not rest on
 //! that: `confirm` checks the result again, with exact steps alone.
 
@@ -15,6 +16,8 @@ mod steps;
 use cfsm_graph::Budget;
 use cfsm_model::{Check, Model};
 use cfsm_system::{Letter, Query, System};
+pub use outcome::{Obstacle, Precision, Shown};
+pub use show::Reached;
 
 use steps::{RegionStepper, Survey};
 
@@ -62,6 +65,3 @@ pub fn cover(
         sets: sets.unwrap_or_default(),
     })
 }
-
-pub use outcome::{Obstacle, Precision, Shown};
-pub use show::Reached;

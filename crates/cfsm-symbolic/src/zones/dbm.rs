@@ -1,4 +1,4 @@
-//! Zones without free parameters, as difference-bound matrices.
+//! Zones without free parameters, as difference-bound matrices (Dill).
 //!
 //! Invariant: every entry is the tightest that follows from the others. Row and column 0 are a
 //! clock that is always 0. An entry is twice its limit, plus one unless it is strict.

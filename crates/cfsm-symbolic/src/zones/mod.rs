@@ -17,6 +17,7 @@ mod timelock;
 mod values;
 mod zone;
 
+pub use refinement::TimedRun;
 use std::collections::BTreeMap;
 
 use cfsm_graph::{Budget, Stop};
@@ -180,5 +181,3 @@ fn rounds<Z: Zone>(
         round += 1;
     }
 }
-
-pub use refinement::TimedRun;

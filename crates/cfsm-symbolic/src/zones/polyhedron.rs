@@ -1,6 +1,7 @@
 //! Zones with free parameters, as lists of bounds.
 //!
-//! A bound has at most two clocks, so a clock is eliminated by chaining the bounds on its two sides.
+//! A bound has at most two clocks, so a clock is eliminated by chaining the bounds on its two sides
+//! (Fourier-Motzkin).
 
 use cfsm_graph::Stop;
 use cfsm_model::{ClockBound, ClockId};

@@ -1,7 +1,7 @@
 //! The earliest times at which a path can be taken.
 //!
 //! A clock reads the time since one of the path's steps, so every bound is one on the difference
-//! of two times. A strict bound is met by a hair, which in the end becomes the largest of 1, 1/2,
+//! of two times. A strict bound is met with a small margin, which in the end becomes the largest of 1, 1/2,
 //! 1/4 and so on that fits.
 
 use std::collections::BTreeSet;

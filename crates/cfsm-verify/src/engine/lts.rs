@@ -123,7 +123,9 @@ impl GraphFindings {
                 (Check::Starvation, _) if let Some(states) = lts.states() => {
                     decide_starvation(states, &query.causes, &mut answer, budget)
                 }
-                _ => decide_livelock(lts, budget),
+                (Check::Livelock, _) => decide_livelock(lts, budget),
+                // With no answer, a check stays unknown.
+                _ => continue,
             };
             match found {
                 Ok(found) => {

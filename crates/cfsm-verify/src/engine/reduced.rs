@@ -37,12 +37,16 @@ pub(super) fn fallible(model: &Model, query: &Query) -> Query {
 /// Whether a check's answer is the same whatever the order of independent steps.
 pub(crate) fn is_reducible(model: &Model, query: &Query, check: Check) -> bool {
     match check {
-        Check::Overflow | Check::Livelock => false,
+        Check::Deadlock
+        | Check::UnspecifiedReception
+        | Check::NonExecutable
+        | Check::Starvation => true,
         Check::Range => fallible(model, query)
             .checks
             .iter()
             .all(|it| !it.is_temporal(model)),
-        _ => !check.is_temporal(model),
+        Check::Property(_) => !check.is_temporal(model),
+        _ => false,
     }
 }
 

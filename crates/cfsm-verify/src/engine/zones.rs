@@ -61,7 +61,15 @@ fn statistics(found: &ZoneResult) -> Statistics {
 
 impl Engine<Step> for Zones<'_> {
     fn supports(&self, check: Check) -> bool {
-        !check.needs_graph(self.model)
+        check.is_standstill()
+            || matches!(
+                check,
+                Check::NonExecutable
+                    | Check::Range
+                    | Check::Timelock
+                    | Check::Overflow
+                    | Check::Property(_)
+            ) && !check.is_temporal(self.model)
     }
 
     fn advance(&mut self, turn: &Turn) -> Result<(TurnStatus, u64), VerifyError> {

@@ -9,6 +9,8 @@ mod order;
 mod place;
 mod rank;
 
+pub(super) use cells::{Body, Extent, Link};
+
 use std::ops::Range;
 
 use index_vec::IndexVec;
@@ -265,5 +267,3 @@ mod tests {
         }
     }
 }
-
-pub(super) use cells::{Body, Extent, Link};

@@ -2,7 +2,8 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Body, Link, NodeId};
+use super::cells::{Body, Link};
+use crate::draw::NodeId;
 
 /// The two ends of a link never have the same rank.
 pub(super) fn ranks(bodies: &IndexVec<NodeId, Body>, links: &[Link]) -> IndexVec<NodeId, usize> {
